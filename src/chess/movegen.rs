@@ -1,0 +1,312 @@
+//! Legal move generation. One generator serves the search, the legality test and perft.
+
+use super::{Bitboard, Castling, Move, MoveKind, PieceKind, Position, Square, attacks};
+
+/// No side has more moves than fifteen queens and a king. The record for a real game's material is 218.
+pub(crate) const MAX_MOVES: usize = 15 * 27 + 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// Captures and promotions.
+    Noisy,
+    Quiet,
+    All,
+}
+
+/// Receives moves a set at a time, so that counting them needs no loop.
+trait Sink {
+    /// A move to each of `targets`, from the square that `origin` gives for it.
+    fn add(&mut self, targets: Bitboard, kind: MoveKind, origin: impl Fn(Square) -> Square);
+}
+
+struct Each<F>(F);
+
+impl<F: FnMut(Move)> Sink for Each<F> {
+    #[inline(always)]
+    fn add(&mut self, targets: Bitboard, kind: MoveKind, origin: impl Fn(Square) -> Square) {
+        for to in targets {
+            self.0(Move::new(origin(to), to, kind));
+        }
+    }
+}
+
+struct Count(u32);
+
+impl Sink for Count {
+    #[inline(always)]
+    fn add(&mut self, targets: Bitboard, _: MoveKind, _: impl Fn(Square) -> Square) {
+        self.0 += targets.len();
+    }
+}
+
+/// Looks for one move among those of the man that would make it.
+struct Find {
+    wanted: Move,
+    found: bool,
+}
+
+impl Sink for Find {
+    #[inline(always)]
+    fn add(&mut self, targets: Bitboard, kind: MoveKind, _: impl Fn(Square) -> Square) {
+        self.found |= (kind == self.wanted.kind()) & targets.contains(self.wanted.to());
+    }
+}
+
+impl Position {
+    /// Every legal move, whether or not a draw has ended the game. The order is not specified.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.for_each_move(Stage::All, |mv| moves.push(mv));
+        moves
+    }
+
+    /// Whether a move, which may come from another position, is legal here.
+    #[inline(always)]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        self.generate_from(mv.from(), Find { wanted: mv, found: false }).found
+    }
+
+    pub(crate) fn has_legal_move(&self) -> bool {
+        self.count_moves() > 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_moves(&self) -> u32 {
+        self.generate(Stage::All, Count(0)).0
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each_move(&self, stage: Stage, visit: impl FnMut(Move)) {
+        self.generate(stage, Each(visit));
+    }
+
+    /// The legal moves of the man on `from`.
+    pub(crate) fn for_each_move_from(&self, from: Square, visit: impl FnMut(Move)) {
+        self.generate_from(from, Each(visit));
+    }
+
+    #[inline(always)]
+    fn generate<S: Sink>(&self, stage: Stage, sink: S) -> S {
+        let ours = self.side(self.side_to_move);
+        let mut generator = Generator::new(self, stage, sink);
+        generator.pawns(ours & self.kind(PieceKind::Pawn));
+        generator.pieces(ours);
+        generator.king();
+        generator.sink
+    }
+
+    #[inline(always)]
+    fn generate_from<S: Sink>(&self, from: Square, sink: S) -> S {
+        let mut generator = Generator::new(self, Stage::All, sink);
+        match self.piece_on(from).filter(|piece| piece.color() == self.side_to_move).map(|piece| piece.kind())
+        {
+            Some(PieceKind::Pawn) => generator.pawns(Bitboard::of(from)),
+            Some(PieceKind::King) => generator.king(),
+            Some(_) => generator.pieces(Bitboard::of(from)),
+            None => {}
+        }
+        generator.sink
+    }
+
+    /// The mover's pawns that may take en passant on `target`. Two men leave one rank, so pins do not tell.
+    #[inline(always)]
+    pub(super) fn en_passant_capturers(&self, target: Square) -> Bitboard {
+        let us = self.side_to_move;
+        let victim = Bitboard::of(target.offset(-us.forward()));
+        let mut capturers = Bitboard::EMPTY;
+        for from in attacks::pawn(!us, target) & self.pieces(us, PieceKind::Pawn) {
+            let occupied = self.occupied() ^ Bitboard::of(from) ^ victim | Bitboard::of(target);
+            if (self.attackers(self.king(us), occupied) & self.side(!us) & !victim).is_empty() {
+                capturers |= Bitboard::of(from);
+            }
+        }
+        capturers
+    }
+}
+
+struct Generator<'a, S> {
+    position: &'a Position,
+    sink: S,
+    noisy: bool,
+    quiet: bool,
+    king: Square,
+    enemies: Bitboard,
+    empty: Bitboard,
+    /// Where a man other than the king must land to leave no check standing.
+    evasions: Bitboard,
+}
+
+impl<'a, S: Sink> Generator<'a, S> {
+    #[inline(always)]
+    fn new(position: &'a Position, stage: Stage, sink: S) -> Self {
+        let (king, checkers) = (position.king(position.side_to_move), position.checkers);
+        let evasions = if checkers.is_empty() {
+            Bitboard::ALL
+        } else if checkers.has_several() {
+            Bitboard::EMPTY
+        } else {
+            checkers | attacks::between(king, checkers.first())
+        };
+        Self {
+            position,
+            sink,
+            noisy: stage != Stage::Quiet,
+            quiet: stage != Stage::Noisy,
+            king,
+            enemies: position.side(!position.side_to_move),
+            empty: !position.occupied(),
+            evasions,
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, pawns: Bitboard) {
+        let pinned = self.position.pinned;
+        self.pawns_within(pawns & !pinned, self.evasions);
+        for pawn in pawns & pinned {
+            self.pawns_within(Bitboard::of(pawn), self.evasions & attacks::ray(self.king, pawn));
+        }
+        if self.noisy
+            && let Some(target) = self.position.en_passant
+        {
+            for from in self.position.en_passant_capturers(target) & pawns {
+                self.sink.add(Bitboard::of(target), MoveKind::EN_PASSANT, |_| from);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pawns_within(&mut self, pawns: Bitboard, allowed: Bitboard) {
+        let us = self.position.side_to_move;
+        let forward = us.forward();
+        let advanced = pawns.shift(forward) & self.empty;
+        if self.noisy {
+            for (edge, step) in [(0, forward - 1), (7, forward + 1)] {
+                let captures = (pawns & !Bitboard::file(edge)).shift(step) & self.enemies & allowed;
+                self.sink.add(captures & !Bitboard::END_RANKS, MoveKind::CAPTURE, |to| to.offset(-step));
+                self.promotions(captures, MoveKind::CAPTURE, step);
+            }
+            self.promotions(advanced & allowed, MoveKind::QUIET, forward);
+        }
+        if self.quiet {
+            let third_rank = Bitboard::rank(Square::A3.relative_to(us).rank());
+            let doubled = (advanced & third_rank).shift(forward) & self.empty;
+            self.sink
+                .add(advanced & allowed & !Bitboard::END_RANKS, MoveKind::QUIET, |to| to.offset(-forward));
+            self.sink.add(doubled & allowed, MoveKind::DOUBLE_STEP, |to| to.offset(-2 * forward));
+        }
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, targets: Bitboard, kind: MoveKind, step: i8) {
+        let targets = targets & Bitboard::END_RANKS;
+        if targets.any() {
+            for piece in [PieceKind::Queen, PieceKind::Knight, PieceKind::Rook, PieceKind::Bishop] {
+                self.sink.add(targets, kind.promoting_to(piece), |to| to.offset(-step));
+            }
+        }
+    }
+
+    /// The moves of the knights, bishops, rooks and queens among `men`.
+    #[inline(always)]
+    fn pieces(&mut self, men: Bitboard) {
+        let position = self.position;
+        let (free, occupied) = (men & !position.pinned, !self.empty);
+        for from in free & position.kind(PieceKind::Knight) {
+            self.add(from, attacks::knight(from) & self.evasions);
+        }
+        for from in free & position.diagonal_sliders() {
+            self.add(from, attacks::bishop(from, occupied) & self.evasions);
+        }
+        for from in free & position.straight_sliders() {
+            self.add(from, attacks::rook(from, occupied) & self.evasions);
+        }
+        let sliding_along_pin = attacks::diagonals(self.king) & position.diagonal_sliders()
+            | attacks::straights(self.king) & position.straight_sliders();
+        for from in men & position.pinned & sliding_along_pin {
+            let reach = attacks::bishop(from, occupied) | attacks::rook(from, occupied);
+            self.add(from, reach & attacks::ray(self.king, from) & self.evasions);
+        }
+    }
+
+    #[inline(always)]
+    fn king(&mut self) {
+        let position = self.position;
+        let mut rooks = Bitboard::EMPTY;
+        let mut steps = Bitboard::EMPTY;
+        if self.noisy {
+            steps |= attacks::king(self.king) & self.enemies;
+        }
+        if self.quiet {
+            steps |= attacks::king(self.king) & self.empty;
+            rooks = self.unobstructed_castling_rooks();
+        }
+        // The enemy's attacks cost more than all the rest, and a hemmed-in king does not need them.
+        if (steps | rooks).is_empty() {
+            return;
+        }
+        let threats = position.threats();
+        self.add(self.king, steps & !threats);
+        for rook in rooks {
+            // In Chess960 the rook may be what shields the king from a slider on the back rank.
+            let is_shield = position.pinned.contains(rook);
+            if !is_shield && (Castling::new(self.king, rook).king_path() & threats).is_empty() {
+                let king = self.king;
+                self.sink.add(Bitboard::of(rook), MoveKind::CASTLE, |_| king);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn unobstructed_castling_rooks(&self) -> Bitboard {
+        let mut rooks = Bitboard::EMPTY;
+        if !self.position.in_check() {
+            for rook in self.position.castling_rooks & !self.enemies {
+                if (Castling::new(self.king, rook).must_be_empty() & !self.empty).is_empty() {
+                    rooks |= Bitboard::of(rook);
+                }
+            }
+        }
+        rooks
+    }
+
+    #[inline(always)]
+    fn add(&mut self, from: Square, targets: Bitboard) {
+        if self.noisy {
+            self.sink.add(targets & self.enemies, MoveKind::CAPTURE, |_| from);
+        }
+        if self.quiet {
+            self.sink.add(targets & self.empty, MoveKind::QUIET, |_| from);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::random_games;
+
+    #[test]
+    fn the_stages_split_the_legal_moves() {
+        for position in random_games::positions(60) {
+            let (noisy, quiet): (Vec<_>, Vec<_>) =
+                position.legal_moves().iter().partition(|mv| mv.is_noisy());
+            for (stage, expected) in [(Stage::Noisy, noisy), (Stage::Quiet, quiet)] {
+                let mut moves = Vec::new();
+                position.for_each_move(stage, |mv| moves.push(mv));
+                assert_eq!(moves, expected, "{position:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn of_all_bit_patterns_only_the_generated_moves_are_legal() {
+        for position in random_games::positions(12).step_by(17) {
+            let accepted: Vec<_> =
+                (0..=u16::MAX).filter_map(Move::from_bits).filter(|&mv| position.is_legal(mv)).collect();
+            let mut generated = position.legal_moves();
+            generated.sort_by_key(|mv| mv.bits());
+            assert_eq!(accepted, generated, "{position:?}");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Kernels for AVX2 and for AVX-512 with VNNI. Both levels bring the BMI bit instructions with them.
+
+use std::arch::x86_64::*;
+
+use bytemuck::must_cast as cast;
+
+use super::{Block, Isa};
+
+/// Declares a level from one list of features, so that what is detected is what is enabled.
+macro_rules! level {
+    ($token:ident: $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub struct $token(());
+
+        impl $token {
+            pub(super) fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+
+            $(#[target_feature(enable = $feature)])+
+            #[inline(never)]
+            fn call<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+        }
+    };
+}
+
+level!(Avx2: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(Avx512: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl", "avx512dq", "avx512vnni");
+
+impl Isa for Avx2 {
+    type Sums = [__m256i; 2];
+
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        // SAFETY: the token proves that the features were detected.
+        unsafe { Self::call(body) }
+    }
+
+    #[inline(always)]
+    fn add(self, a: Block, b: Block) -> Block {
+        let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+        // SAFETY: the token proves AVX2.
+        cast(unsafe { [_mm256_add_epi16(a[0], b[0]), _mm256_add_epi16(a[1], b[1])] })
+    }
+
+    #[inline(always)]
+    fn sub(self, a: Block, b: Block) -> Block {
+        let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+        // SAFETY: the token proves AVX2.
+        cast(unsafe { [_mm256_sub_epi16(a[0], b[0]), _mm256_sub_epi16(a[1], b[1])] })
+    }
+
+    #[inline(always)]
+    fn add_squared_products(
+        self,
+        mut sums: Self::Sums,
+        values: Block,
+        weights: Block,
+        ceiling: i16,
+    ) -> Self::Sums {
+        let (values, weights): ([__m256i; 2], [__m256i; 2]) = (cast(values), cast(weights));
+        for half in 0..2 {
+            // SAFETY: the token proves AVX2.
+            sums[half] = unsafe {
+                let positive = _mm256_max_epi16(values[half], _mm256_setzero_si256());
+                let clipped = _mm256_min_epi16(positive, _mm256_set1_epi16(ceiling));
+                let weighted = _mm256_mullo_epi16(clipped, weights[half]);
+                _mm256_add_epi32(sums[half], _mm256_madd_epi16(weighted, clipped))
+            };
+        }
+        sums
+    }
+}
+
+impl Isa for Avx512 {
+    type Sums = __m512i;
+
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        // SAFETY: the token proves that the features were detected.
+        unsafe { Self::call(body) }
+    }
+
+    #[inline(always)]
+    fn add(self, a: Block, b: Block) -> Block {
+        // SAFETY: the token proves AVX-512 BW.
+        cast(unsafe { _mm512_add_epi16(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn sub(self, a: Block, b: Block) -> Block {
+        // SAFETY: the token proves AVX-512 BW.
+        cast(unsafe { _mm512_sub_epi16(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn add_squared_products(
+        self,
+        sums: Self::Sums,
+        values: Block,
+        weights: Block,
+        ceiling: i16,
+    ) -> Self::Sums {
+        // SAFETY: the token proves AVX-512 BW and VNNI.
+        unsafe {
+            let positive = _mm512_max_epi16(cast(values), _mm512_setzero_si512());
+            let clipped = _mm512_min_epi16(positive, _mm512_set1_epi16(ceiling));
+            _mm512_dpwssd_epi32(sums, _mm512_mullo_epi16(clipped, cast(weights)), clipped)
+        }
+    }
+}
