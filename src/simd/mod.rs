@@ -45,8 +45,8 @@ pub trait Isa: Copy + Send + Sync + 'static {
     ) -> Self::Sums;
 
     #[inline(always)]
-    fn total(self, sums: Self::Sums) -> i32 {
-        bytemuck::cast_slice::<_, i32>(&[sums]).iter().fold(0, |total, &sum| total.wrapping_add(sum))
+    fn total(self, sums: [Self::Sums; 2]) -> i32 {
+        bytemuck::cast_slice::<_, i32>(&sums).iter().fold(0, |total, &sum| total.wrapping_add(sum))
     }
 }
 
@@ -155,7 +155,10 @@ mod tests {
                 let found = with_isa!(level, |isa| (
                     isa.add(values, other),
                     isa.sub(values, other),
-                    isa.total(isa.add_squared_products(Zeroable::zeroed(), values, weights, 255)),
+                    isa.total([
+                        isa.add_squared_products(Zeroable::zeroed(), values, weights, 255),
+                        Zeroable::zeroed()
+                    ]),
                 ));
                 assert_eq!(found, expected, "{}", level.name());
             }

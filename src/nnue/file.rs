@@ -1,0 +1,167 @@
+//! The network file: a header that gives the shape, then the weights. `tuning/README.md` has the layout.
+
+use std::{fs::File, io::Read, path::Path};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    network::{MAX_OUTPUT_WEIGHT, Network, Weights},
+    shape::Shape,
+};
+use crate::memory::OutOfMemory;
+
+const _: () =
+    assert!(cfg!(target_endian = "little"), "network files are read by casting little-endian bytes");
+
+const MAGIC: [u8; 8] = *b"FERZNNUE";
+const VERSION: u32 = 1;
+/// The checksum covers everything from this offset on.
+const CHECKED_FROM: usize = 16;
+/// More than the largest shape needs.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Why a network cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NetworkError {
+    /// The system's reason why the file cannot be read.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The magic number is missing.
+    #[error("it is not a Ferz network")]
+    NotANetwork,
+    /// The file's format version.
+    #[error("it has format version {0}, and this build reads up to {VERSION}")]
+    Version(u32),
+    /// The file has fewer bytes than its header needs.
+    #[error("it is cut short")]
+    CutShort,
+    /// What is wrong with the contents.
+    #[error("it is corrupt: {0}")]
+    Corrupt(String),
+    /// There is no room for the weights.
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    crc32: u32,
+    width: u32,
+    output_scale: u16,
+    output_buckets: u8,
+    mirrored: u8,
+    king_buckets: [u8; 64],
+}
+
+impl Network {
+    /// Reads a network file.
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+            .map_err(|error| NetworkError::Unreadable(error.to_string()))?;
+        Self::from_bytes(&bytes)
+    }
+}
+
+impl Weights {
+    /// Reads and checks the bytes of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        if !bytes.starts_with(&MAGIC) {
+            return Err(NetworkError::NotANetwork);
+        }
+        let mut rest = bytes;
+        let header: Header = take(&mut rest, 1)?[0];
+        if header.version != VERSION {
+            return Err(NetworkError::Version(header.version));
+        }
+        let shape = Shape {
+            width: header.width as usize,
+            mirrored: header.mirrored != 0,
+            king_buckets: header.king_buckets,
+            output_buckets: header.output_buckets.into(),
+        };
+        shape.check().map_err(NetworkError::Corrupt)?;
+        let weights = Self {
+            shape,
+            output_scale: header.output_scale,
+            feature_weights: take(&mut rest, shape.features() * shape.width)?,
+            feature_biases: take(&mut rest, shape.width)?,
+            output_weights: take(&mut rest, 2 * shape.output_buckets * shape.width)?,
+            output_biases: take(&mut rest, shape.output_buckets)?,
+        };
+        let in_range = |weight| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight);
+        let fault = if !rest.is_empty() {
+            "bytes follow the weights"
+        } else if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.crc32 {
+            "its checksum does not match"
+        } else if weights.output_scale == 0 || !weights.output_weights.iter().all(in_range) {
+            "its output weights are out of range"
+        } else {
+            return Ok(weights);
+        };
+        Err(NetworkError::Corrupt(fault.into()))
+    }
+
+    /// The bytes of a network file.
+    #[cfg(any(test, feature = "internals"))]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            crc32: 0,
+            width: self.shape.width as u32,
+            output_scale: self.output_scale,
+            output_buckets: self.shape.output_buckets as u8,
+            mirrored: self.shape.mirrored.into(),
+            king_buckets: self.shape.king_buckets,
+        };
+        let mut bytes = [
+            bytemuck::bytes_of(&header),
+            bytemuck::cast_slice(&self.feature_weights),
+            bytemuck::cast_slice(&self.feature_biases),
+            bytemuck::cast_slice(&self.output_weights),
+            bytemuck::cast_slice(&self.output_biases),
+        ]
+        .concat();
+        let crc32 = crc32fast::hash(&bytes[CHECKED_FROM..]);
+        bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&crc32.to_le_bytes());
+        bytes
+    }
+}
+
+fn take<T: Pod>(bytes: &mut &[u8], count: usize) -> Result<Vec<T>, NetworkError> {
+    bytes.split_off(..count * size_of::<T>()).map(bytemuck::pod_collect_to_vec).ok_or(NetworkError::CutShort)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_reads_back_whole() {
+        let weights = Weights::random(32, 100);
+        assert_eq!(Weights::from_bytes(&weights.to_bytes()), Ok(weights));
+    }
+
+    #[test]
+    fn each_fault_is_named() {
+        let good = Weights::random(32, 100).to_bytes();
+        let cause = |bytes: &[u8]| Weights::from_bytes(bytes).unwrap_err().to_string();
+        let with_byte = |offset: usize, value| [&good[..offset], &[value], &good[offset + 1..]].concat();
+        assert_eq!(cause(b"[Event"), "it is not a Ferz network");
+        assert_eq!(cause(&good[..20]), "it is cut short");
+        assert_eq!(cause(&good[..good.len() - 1]), "it is cut short");
+        assert_eq!(cause(&[&good[..], &[0]].concat()), "it is corrupt: bytes follow the weights");
+        assert_eq!(cause(&with_byte(8, 2)), "it has format version 2, and this build reads up to 1");
+        assert_eq!(cause(&with_byte(16, 33)), "it is corrupt: width 33 is not a multiple of 32 up to 4096");
+        assert_eq!(cause(&with_byte(500, !good[500])), "it is corrupt: its checksum does not match");
+
+        let mut weights = Weights::random(32, 100);
+        weights.output_weights[5] = MAX_OUTPUT_WEIGHT + 1;
+        assert_eq!(cause(&weights.to_bytes()), "it is corrupt: its output weights are out of range");
+    }
+}

@@ -1,0 +1,123 @@
+//! A network's weights in memory, and its output layer.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use once_cell::sync::Lazy;
+
+use super::{NetworkError, shape::Shape};
+use crate::{
+    memory::HugeSlice,
+    simd::{Block, Isa, LANES},
+};
+
+/// The integer that stands for 1.0 in the first layer, where the activation clips.
+pub const ACTIVATION_SCALE: i16 = 255;
+/// An output weight times a clipped activation must fit 16 bits.
+pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / ACTIVATION_SCALE;
+/// The evaluation is the output times this; the expected result is the sigmoid of the output.
+pub const SCORE_SCALE: i32 = 400;
+/// Evaluations are clamped to this, whatever the weights.
+pub const MAX_EVAL: i32 = 16_000;
+
+/// A network as plain integers, in the order of its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    /// The dimensions.
+    pub shape: Shape,
+    /// The integer that stands for 1.0 in `output_weights`.
+    pub output_scale: u16,
+    /// A row for each feature, scaled by [`ACTIVATION_SCALE`].
+    pub feature_weights: Vec<i16>,
+    /// One row, scaled alike.
+    pub feature_biases: Vec<i16>,
+    /// For each output bucket, a row for the mover and a row for the opponent.
+    pub output_weights: Vec<i16>,
+    /// One for each output bucket, scaled by [`ACTIVATION_SCALE`] squared times `output_scale`.
+    pub output_biases: Vec<i32>,
+}
+
+/// A network laid out for evaluation.
+pub struct Network {
+    pub(super) shape: Shape,
+    /// The length of a row.
+    pub(super) blocks: usize,
+    feature_weights: HugeSlice<Block>,
+    pub(super) feature_biases: Vec<Block>,
+    output_weights: Vec<Block>,
+    output_biases: Vec<i32>,
+    /// Turns the output sum into a score, in 32-bit fixed point.
+    to_score: i64,
+}
+
+impl Network {
+    /// The file of the network that is built in.
+    pub const EMBEDDED_FILE: &'static [u8] = include_bytes!("ferz.nnue");
+
+    /// The network that is built in, decoded on first use.
+    pub fn embedded() -> Result<Arc<Self>, NetworkError> {
+        static EMBEDDED: Lazy<Result<Arc<Network>, NetworkError>> =
+            Lazy::new(|| Network::from_bytes(Network::EMBEDDED_FILE).map(Arc::new));
+        EMBEDDED.clone()
+    }
+
+    /// Reads the bytes of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let weights = Weights::from_bytes(bytes)?;
+        let mut feature_weights = HugeSlice::zeroed(weights.feature_weights.len() / LANES, 1)?;
+        bytemuck::cast_slice_mut(&mut feature_weights).copy_from_slice(&weights.feature_weights);
+        let one = i64::from(ACTIVATION_SCALE).pow(2) * i64::from(weights.output_scale);
+        Ok(Self {
+            shape: weights.shape,
+            blocks: weights.shape.width / LANES,
+            feature_weights,
+            feature_biases: bytemuck::pod_collect_to_vec(&weights.feature_biases),
+            output_weights: bytemuck::pod_collect_to_vec(&weights.output_weights),
+            output_biases: weights.output_biases,
+            to_score: (i64::from(SCORE_SCALE) << 32) / one,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, feature: usize) -> &[Block] {
+        &self.feature_weights[feature * self.blocks..][..self.blocks]
+    }
+
+    /// The score for the mover, from the two accumulators and the number of men.
+    #[inline(always)]
+    pub(super) fn output<I: Isa>(&self, isa: I, ours: &[Block], theirs: &[Block], men: u32) -> i32 {
+        let bucket = self.shape.output_bucket(men);
+        let weights = &self.output_weights[2 * bucket * self.blocks..];
+        let (our_weights, their_weights) = (&weights[..self.blocks], &weights[self.blocks..][..self.blocks]);
+        let (ours, theirs) = (&ours[..self.blocks], &theirs[..self.blocks]);
+        // Two chains of sums hide each other's latency.
+        let (mut our_sums, mut their_sums) = (I::Sums::zeroed(), I::Sums::zeroed());
+        for block in 0..self.blocks {
+            our_sums = isa.add_squared_products(our_sums, ours[block], our_weights[block], ACTIVATION_SCALE);
+            their_sums =
+                isa.add_squared_products(their_sums, theirs[block], their_weights[block], ACTIVATION_SCALE);
+        }
+        let sum = isa.total([our_sums, their_sums]).wrapping_add(self.output_biases[bucket]);
+        ((i64::from(sum) * self.to_score / (1 << 32)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+}
+
+#[cfg(test)]
+impl Weights {
+    /// Random weights within `spread`, with every kind of bucket in use.
+    pub(crate) fn random(width: usize, spread: i16) -> Self {
+        use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+        let king_buckets = std::array::from_fn(|square| (square / 2 % 3) as u8);
+        let shape = Shape { width, mirrored: true, king_buckets, output_buckets: 4 };
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(width as u64);
+        let mut values = |count, limit: i16| (0..count).map(|_| rng.random_range(-limit..=limit)).collect();
+        Self {
+            shape,
+            output_scale: 64,
+            feature_weights: values(shape.features() * width, spread),
+            feature_biases: values(width, spread),
+            output_weights: values(2 * shape.output_buckets * width, MAX_OUTPUT_WEIGHT),
+            output_biases: vec![-900_000, 0, 50_000, 700_000],
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! A network's dimensions, and which input each man is.
+
+use crate::{
+    chess::{Color, Piece, Square},
+    simd::LANES,
+};
+
+/// One input for each of 12 men on each of 64 squares.
+pub const FEATURES_PER_BUCKET: usize = Piece::COUNT * Square::COUNT;
+
+/// The dimensions of a network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The size of each side's accumulator.
+    pub width: usize,
+    /// Whether a side sees the board flipped, left to right, while its king is on files e to h.
+    pub mirrored: bool,
+    /// Which set of input weights a side uses, by its king's square as it sees the board.
+    pub king_buckets: [u8; 64],
+    /// The number of sets of output weights, chosen by the number of men.
+    pub output_buckets: usize,
+}
+
+/// How one side sees the board while its king stays in one bucket and on one half.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    bucket: u8,
+    /// Turns a man's place among the 768 into the place as seen: own colour first, own back rank first.
+    flip: u8,
+}
+
+impl Shape {
+    /// The largest width.
+    pub const MAX_WIDTH: usize = 4096;
+    /// The most buckets of either kind.
+    pub const MAX_BUCKETS: usize = 32;
+
+    /// Says what is wrong with a shape that the engine cannot run.
+    pub fn check(&self) -> Result<(), String> {
+        let (width, most) = (self.width, Self::MAX_BUCKETS);
+        if !(1..=Self::MAX_WIDTH).contains(&width) || !width.is_multiple_of(LANES) {
+            return Err(format!("width {width} is not a multiple of {LANES} up to {}", Self::MAX_WIDTH));
+        }
+        for (kind, count) in [("king", self.king_bucket_count()), ("output", self.output_buckets)] {
+            if !(1..=most).contains(&count) {
+                return Err(format!("{count} {kind} buckets are not between 1 and {most}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of sets of input weights.
+    pub fn king_bucket_count(&self) -> usize {
+        self.king_buckets.iter().max().map_or(0, |&last| usize::from(last) + 1)
+    }
+
+    /// The number of inputs, each with a row of `width` weights.
+    pub fn features(&self) -> usize {
+        self.king_bucket_count() * FEATURES_PER_BUCKET
+    }
+
+    /// The view of `color` with its king on `king`.
+    #[inline(always)]
+    pub fn view(&self, color: Color, king: Square) -> View {
+        let mirror = if self.mirrored && king.file() >= 4 { 7 } else { 0 };
+        let bucket = self.king_buckets[king.relative_to(color).index() ^ mirror];
+        View { bucket, flip: (color as u8 * (64 + 56)) ^ mirror as u8 }
+    }
+
+    /// The output bucket of a position with this many men, from 2 to 32.
+    #[inline(always)]
+    pub fn output_bucket(&self, men: u32) -> usize {
+        (men as usize - 1) * self.output_buckets / 32
+    }
+}
+
+impl View {
+    /// How many different views there are for each king bucket: two colours, mirrored or not.
+    pub(super) const PER_BUCKET: usize = 4;
+
+    /// The input that is on for this man.
+    #[inline(always)]
+    pub fn feature(self, piece: Piece, square: Square) -> usize {
+        let place = piece.index() * 64 + square.index();
+        usize::from(self.bucket) * FEATURES_PER_BUCKET + (place ^ usize::from(self.flip))
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.bucket) * Self::PER_BUCKET + usize::from(self.flip >> 6 << 1 | self.flip & 1)
+    }
+}
