@@ -5,10 +5,15 @@ pub mod chess;
 mod memory;
 mod nnue;
 pub mod notation;
+#[allow(missing_docs)]
 mod simd;
 
 /// What the training tools and the benchmarks need beyond the public API. Any release may change it.
 #[cfg(feature = "internals")]
 pub mod internals {
-    pub use crate::nnue::*;
+    pub use crate::{
+        nnue::*,
+        simd::{Block, CpuLevel, Isa, LANES},
+        with_isa,
+    };
 }

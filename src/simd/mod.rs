@@ -97,17 +97,18 @@ impl CpuLevel {
     }
 }
 
-/// Evaluates an expression that is generic over [`Isa`] with the token of a [`CpuLevel`].
+/// Evaluates an expression that is generic over [`Isa`] with the token of a [`CpuLevel`], which must be in scope.
+#[cfg_attr(feature = "internals", macro_export)]
 macro_rules! with_isa {
     ($level:expr, |$isa:ident| $body:expr) => {
         match $level {
-            $crate::simd::CpuLevel::Portable($isa) => $body,
+            CpuLevel::Portable($isa) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::CpuLevel::Avx2($isa) => $body,
+            CpuLevel::Avx2($isa) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::CpuLevel::Avx512($isa) => $body,
+            CpuLevel::Avx512($isa) => $body,
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::CpuLevel::Neon($isa) => $body,
+            CpuLevel::Neon($isa) => $body,
         }
     };
 }
