@@ -1,7 +1,18 @@
 //! One labelled position, as `bulletformat` stores it.
 
 use bytemuck::{Pod, Zeroable};
-use ferz::chess::{Color, Position};
+use ferz::chess::{Color, Piece, PieceKind, Position, Square};
+
+/// The man that each four-bit code stands for. Codes 6, 7, 14 and 15 are in no sound record.
+const PIECES: [Piece; 16] = {
+    let mut pieces = [Piece::WhitePawn; 16];
+    let mut code = 0;
+    while code < 16 {
+        pieces[code] = Piece::new(Color::ALL[code / 8], PieceKind::ALL[code % 8 % 6]);
+        code += 1;
+    }
+    pieces
+};
 
 /// The bytes of a `bulletformat::ChessBoard`, which sees the board, score and result from the mover's side.
 /// Its three spare bytes number the game within the shard, so that training can hold out whole games.
@@ -42,5 +53,50 @@ impl Record {
     /// The men alone: all that a network sees of the position.
     pub fn placement(&self) -> ([u8; 8], [u8; 16]) {
         (self.occupied, self.men)
+    }
+
+    /// Whether every field is in range, which the other methods rely on.
+    pub fn is_sound(&self) -> bool {
+        let codes = u128::from_le_bytes(self.men);
+        let unknown_kinds = codes & (codes >> 1) & (u128::MAX / 15 * 2);
+        (2..=32).contains(&self.men_count())
+            && unknown_kinds == 0
+            && self.result <= 2
+            && self.kings.iter().all(|&king| king < 64)
+    }
+
+    pub fn men_count(&self) -> u32 {
+        u64::from_le_bytes(self.occupied).count_ones()
+    }
+
+    /// The board is turned so that the mover is White.
+    #[inline(always)]
+    pub fn men(&self) -> impl Iterator<Item = (Square, Piece)> {
+        let (mut occupied, mut codes) = (u64::from_le_bytes(self.occupied), u128::from_le_bytes(self.men));
+        (0..self.men_count()).map(move |_| {
+            let man = (Square::ALL[occupied.trailing_zeros() as usize % 64], PIECES[codes as usize % 16]);
+            occupied &= occupied.wrapping_sub(1);
+            codes >>= 4;
+            man
+        })
+    }
+
+    /// On the board of [`Record::men`]. Each king is stored as its own side sees it.
+    pub fn king(&self, color: Color) -> Square {
+        Square::ALL[usize::from(self.kings[color]) ^ (56 * color.index())]
+    }
+
+    pub fn score(&self) -> i16 {
+        i16::from_le_bytes(self.score)
+    }
+
+    /// The mover's half-points: 0 for a loss, 2 for a win.
+    pub fn result(&self) -> u8 {
+        self.result
+    }
+
+    pub fn game(&self) -> u32 {
+        let [low, middle, high] = self.game;
+        u32::from_le_bytes([low, middle, high, 0])
     }
 }

@@ -1,14 +1,24 @@
 //! A shard is a file of records from whole games. It counts once its manifest stands beside it.
 
-use std::{fs, path::Path};
+use std::{
+    fs::{self, File},
+    io::{Read, Seek, SeekFrom},
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
+use bytemuck::Zeroable;
 use serde::{Deserialize, Serialize};
 
 use crate::{files, record::Record};
 
 const FORMAT: &str = "ferz-shard";
 const VERSION: u32 = 1;
+/// A shard is read whole, so its size is limited: to 512 MiB.
+const MAX_POSITIONS: u64 = 1 << 24;
+const RECORD_BYTES: u64 = size_of::<Record>() as u64;
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -43,13 +53,85 @@ impl Manifest {
             version: u32,
         }
         let read = || {
-            let text = fs::read(path)?;
+            let text = files::read(path, MAX_MANIFEST_BYTES)?;
             let Header { format, version } = serde_json::from_slice(&text)?;
             ensure!(format == FORMAT, "its format is {format:?}, not {FORMAT:?}");
             ensure!(version <= VERSION, "it has version {version}, and this build reads up to {VERSION}");
-            Ok(serde_json::from_slice(&text)?)
+            let manifest: Self = serde_json::from_slice(&text)?;
+            ensure!(manifest.positions <= MAX_POSITIONS, "it counts over {MAX_POSITIONS} positions");
+            ensure!(manifest.labels.score_scale.is_normal(), "its score scale is out of range");
+            ensure!(manifest.labels.score_scale > 0.0, "its score scale is negative");
+            Ok(manifest)
         };
         read().with_context(|| format!("cannot use the manifest {}", path.display()))
+    }
+}
+
+/// A shard on disk.
+#[derive(Clone)]
+pub struct Shard {
+    /// Of the records.
+    pub path: PathBuf,
+    pub manifest: Manifest,
+}
+
+impl Shard {
+    pub fn open(manifest_path: &Path) -> Result<Self> {
+        Ok(Self { path: manifest_path.with_extension("bin"), manifest: Manifest::read(manifest_path)? })
+    }
+
+    /// Every shard in the folders, in the order of the folders and then of the names. There is at least one.
+    pub fn find(folders: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut shards = Vec::new();
+        for folder in folders {
+            let mut paths: Vec<_> = fs::read_dir(folder)
+                .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+                .with_context(|| format!("cannot read the folder {}", folder.display()))?;
+            paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+            paths.sort();
+            ensure!(!paths.is_empty(), "{} holds no shard: make some with `label`", folder.display());
+            for path in paths {
+                shards.push(Self::open(&path)?);
+            }
+        }
+        Ok(shards)
+    }
+
+    /// Checks that the file has the length that the manifest gives.
+    pub fn check_length(&self) -> Result<()> {
+        self.naming_it(|| {
+            let (found, wanted) = (fs::metadata(&self.path)?.len(), self.manifest.positions * RECORD_BYTES);
+            ensure!(found >= wanted, "it is cut short: {found} bytes of {wanted}");
+            ensure!(found == wanted, "it is corrupt: {found} bytes, not {wanted}");
+            Ok(())
+        })
+    }
+
+    /// All the records, checked against the manifest.
+    pub fn read(&self) -> Result<Vec<Record>> {
+        self.check_length()?;
+        let records = self.read_part(0..self.manifest.positions)?;
+        self.naming_it(|| {
+            let crc32 = crc32fast::hash(bytemuck::cast_slice(&records));
+            ensure!(crc32 == self.manifest.crc32, "it is corrupt: its checksum does not match");
+            Ok(records)
+        })
+    }
+
+    /// Some of the records. They are sound, but only [`Shard::read`] can test the checksum.
+    pub fn read_part(&self, range: Range<u64>) -> Result<Vec<Record>> {
+        self.naming_it(|| {
+            let mut records = vec![Record::zeroed(); (range.end - range.start) as usize];
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start(range.start * RECORD_BYTES))?;
+            file.read_exact(bytemuck::cast_slice_mut(&mut records))?;
+            ensure!(records.iter().all(Record::is_sound), "it is corrupt: a record is not a position");
+            Ok(records)
+        })
+    }
+
+    fn naming_it<T>(&self, action: impl FnOnce() -> Result<T>) -> Result<T> {
+        action().with_context(|| format!("cannot use the shard {}", self.path.display()))
     }
 }
 

@@ -1,0 +1,156 @@
+//! A batch of positions, sorted and indexed once so that each strip can run through it quickly.
+
+use std::ops::Range;
+
+use ferz::{
+    chess::Color,
+    internals::{FEATURES_PER_BUCKET, Shape},
+};
+use rayon::prelude::*;
+
+use crate::record::Record;
+
+/// The most sides in a section. Their gradients, a cache line each, should fit the second-level cache.
+pub const SECTION_SIDES: usize = 4096;
+
+/// A position, and the expected result that the network should give it.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub record: Record,
+    pub target: f32,
+}
+
+/// Each position has two sides, which fill one accumulator each. Sides are sorted, so that neighbours
+/// use the same weights and loops over their men have the same length.
+pub struct Batch {
+    pub targets: Vec<f32>,
+    pub output_buckets: Vec<u8>,
+    /// For each side, the index of its position.
+    pub positions: Vec<u32>,
+    pub sections: Vec<Section>,
+}
+
+/// Consecutive sides with the same king bucket.
+pub struct Section {
+    pub king_bucket: usize,
+    /// Within the batch.
+    pub sides: Range<usize>,
+    pub runs: Vec<Run>,
+    /// For each feature of the bucket in turn, the sides of the section that have it.
+    users: Vec<u16>,
+    user_starts: [u32; FEATURES_PER_BUCKET + 1],
+}
+
+/// Consecutive sides with the same number of men and the same row of output weights.
+pub struct Run {
+    /// Within the batch.
+    pub sides: Range<usize>,
+    pub men: usize,
+    pub output_row: usize,
+    /// For each side in turn, its features within the king bucket.
+    pub features: Vec<u16>,
+}
+
+#[derive(Clone, Copy)]
+struct Side {
+    king_bucket: u8,
+    men: u8,
+    /// The mover is White.
+    color: Color,
+    position: u32,
+}
+
+impl Side {
+    const RUNS_PER_BUCKET: usize = 33 * 2;
+
+    fn run(self) -> usize {
+        usize::from(self.king_bucket) * Self::RUNS_PER_BUCKET + usize::from(self.men) * 2 + self.color.index()
+    }
+}
+
+impl Batch {
+    pub fn new(shape: &Shape, samples: &[Sample]) -> Self {
+        let mut runs = vec![Vec::new(); shape.king_bucket_count() * Side::RUNS_PER_BUCKET];
+        for (position, Sample { record, .. }) in (0..).zip(samples) {
+            for color in Color::ALL {
+                let king = record.king(color);
+                let any_feature = shape.view(color, king).feature(ferz::chess::Piece::WhiteKing, king);
+                let king_bucket = (any_feature / FEATURES_PER_BUCKET) as u8;
+                let side = Side { king_bucket, men: record.men_count() as u8, color, position };
+                runs[side.run()].push(side);
+            }
+        }
+        let sides = runs.concat();
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for section in
+            sides.chunk_by(|a, b| a.king_bucket == b.king_bucket).flat_map(|same| same.chunks(SECTION_SIDES))
+        {
+            let start = ranges.last().map_or(0, |last| last.end);
+            ranges.push(start..start + section.len());
+        }
+        let output_bucket = |sample: &Sample| shape.output_bucket(sample.record.men_count()) as u8;
+        Self {
+            targets: samples.iter().map(|sample| sample.target).collect(),
+            output_buckets: samples.iter().map(output_bucket).collect(),
+            positions: sides.iter().map(|side| side.position).collect(),
+            sections: ranges
+                .into_par_iter()
+                .map(|range| Section::new(shape, samples, &sides, range))
+                .collect(),
+        }
+    }
+}
+
+impl Section {
+    fn new(shape: &Shape, samples: &[Sample], sides: &[Side], range: Range<usize>) -> Self {
+        let mut runs: Vec<Run> = Vec::new();
+        for alike in sides[range.clone()].chunk_by(|a, b| a.run() == b.run()) {
+            let start = runs.last().map_or(range.start, |last| last.sides.end);
+            runs.push(Run::new(shape, samples, alike, start));
+        }
+
+        // A counting sort by feature.
+        let mut user_starts = [0; FEATURES_PER_BUCKET + 1];
+        for run in &runs {
+            run.features.iter().for_each(|&feature| user_starts[usize::from(feature) + 1] += 1);
+        }
+        for feature in 0..FEATURES_PER_BUCKET {
+            user_starts[feature + 1] += user_starts[feature];
+        }
+        let mut users = vec![0; user_starts[FEATURES_PER_BUCKET] as usize];
+        let mut next_free = user_starts;
+        for run in &runs {
+            for (side, features) in run.sides.clone().zip(run.features.chunks_exact(run.men)) {
+                for &feature in features {
+                    let slot = &mut next_free[usize::from(feature)];
+                    users[*slot as usize] = (side - range.start) as u16;
+                    *slot += 1;
+                }
+            }
+        }
+        Self { king_bucket: sides[range.start].king_bucket.into(), sides: range, runs, users, user_starts }
+    }
+
+    /// The sides that have a feature of the bucket, counted from the section's start.
+    #[inline(always)]
+    pub fn users(&self, feature: usize) -> &[u16] {
+        &self.users[self.user_starts[feature] as usize..self.user_starts[feature + 1] as usize]
+    }
+}
+
+impl Run {
+    fn new(shape: &Shape, samples: &[Sample], sides: &[Side], start: usize) -> Self {
+        let Side { king_bucket, men, color, .. } = sides[0];
+        let first_feature = usize::from(king_bucket) * FEATURES_PER_BUCKET;
+        let mut features = Vec::with_capacity(sides.len() * usize::from(men));
+        for side in sides {
+            let record = &samples[side.position as usize].record;
+            let view = shape.view(color, record.king(color));
+            features.extend(
+                record.men().map(|(square, piece)| (view.feature(piece, square) - first_feature) as u16),
+            );
+        }
+        let output_row = 2 * shape.output_bucket(men.into()) + color.index();
+        Self { sides: start..start + sides.len(), men: men.into(), output_row, features }
+    }
+}

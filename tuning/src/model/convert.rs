@@ -1,0 +1,59 @@
+//! From a model to the integers of a network file, and back.
+
+use bytemuck::Zeroable;
+use ferz::internals::{LANES, MAX_OUTPUT_WEIGHT, Weights};
+
+use super::{
+    Model, Parameter,
+    row::Row,
+    strip::{Layout, ONE},
+};
+
+/// The engine's 32-bit output sum then has room for outputs up to 129, three times its largest score.
+const MAX_OUTPUT_SCALE: f32 = 256.0;
+
+impl Model {
+    /// Rounds the output layer at the finest scale that fits. The first layer is integers already.
+    pub fn to_weights(&self) -> Weights {
+        let strips = || self.strips.iter();
+        let output_rows: Vec<_> = (0..2 * self.shape.output_buckets)
+            .flat_map(|row| strips().map(move |strip| strip.output_weights(row)))
+            .collect();
+        let largest = output_rows.iter().flat_map(|row| row.0).map(f32::abs).fold(0.0, f32::max);
+        let scale = (f32::from(MAX_OUTPUT_WEIGHT) / largest).floor().clamp(1.0, MAX_OUTPUT_SCALE);
+        let biases = &self.output_biases.weights.0[..self.shape.output_buckets];
+        Weights {
+            shape: self.shape,
+            output_scale: scale as u16,
+            feature_weights: (0..self.shape.features())
+                .flat_map(|feature| strips().flat_map(move |strip| strip.rounded().0[feature].0))
+                .collect(),
+            feature_biases: strips().flat_map(|strip| strip.rounded().1.0).collect(),
+            output_weights: output_rows.iter().flat_map(|&row| (row * scale).to_block().0).collect(),
+            output_biases: biases.iter().map(|bias| (bias * ONE * ONE * scale).round() as i32).collect(),
+        }
+    }
+
+    /// A model that evaluates as the network does, with an empty factoriser and a fresh optimiser.
+    pub fn from_weights(weights: &Weights) -> Self {
+        let (shape, scale) = (weights.shape, f32::from(weights.output_scale));
+        let (layout, strips) = (Layout::new(&shape), shape.width / LANES);
+        let mut parameters = vec![Parameter::zeroed(); Self::parameter_count(&shape)];
+        for (values, first_row, one) in [
+            (&weights.feature_weights, layout.features.start, ONE),
+            (&weights.feature_biases, layout.bias, ONE),
+            (&weights.output_weights, layout.outputs.start, scale),
+        ] {
+            for (index, lanes) in values.as_chunks().0.iter().enumerate() {
+                let (row, strip) = (first_row + index / strips, index % strips);
+                parameters[strip * layout.rows() + row].weights =
+                    Row::from_lanes(lanes).map(|value| value / one);
+            }
+        }
+        let biases = &mut parameters[strips * layout.rows()].weights.0;
+        for (bias, &value) in biases.iter_mut().zip(&weights.output_biases) {
+            *bias = value as f32 / (ONE * ONE * scale);
+        }
+        Self::from_parameters(shape, &parameters)
+    }
+}

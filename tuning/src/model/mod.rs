@@ -1,0 +1,147 @@
+//! A network in training. Its results do not depend on the number of threads or on the CPU level.
+
+mod batch;
+mod convert;
+mod optimiser;
+mod row;
+mod strip;
+
+use bytemuck::Zeroable;
+use ferz::internals::{CpuLevel, Isa, LANES, Shape, with_isa};
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+
+pub use self::{
+    batch::{Batch, Sample},
+    optimiser::{Parameter, Step},
+};
+use self::{
+    row::Row,
+    strip::{Errors, Layout, Strip},
+};
+
+/// Times the output scale of a network file, this still fits its 32-bit bias.
+const MAX_OUTPUT_BIAS: f32 = 16.0;
+
+pub fn sigmoid(x: f32) -> f32 {
+    1.0 / (1.0 + (-x).exp())
+}
+
+/// The loss of a position is its miss, in expected result, to this power.
+#[derive(Clone, Copy)]
+pub struct Loss {
+    pub exponent: f32,
+}
+
+impl Loss {
+    /// The mean loss, and its slope by each output.
+    fn measure(self, outputs: &[f32], targets: &[f32]) -> (f32, Vec<f32>) {
+        let share = 1.0 / outputs.len() as f32;
+        let each = outputs.par_iter().zip(targets).with_min_len(1024).map(|(&output, target)| {
+            let expected = sigmoid(output);
+            let miss = expected - target;
+            let power = miss.abs().powf(self.exponent - 1.0).copysign(miss) * share;
+            (power * miss, self.exponent * power * expected * (1.0 - expected))
+        });
+        let (losses, slopes): (Vec<f32>, _) = each.unzip();
+        (losses.iter().sum(), slopes)
+    }
+}
+
+pub struct Model {
+    shape: Shape,
+    strips: Vec<Strip>,
+    /// A lane for each output bucket.
+    output_biases: Parameter,
+    level: CpuLevel,
+}
+
+impl Model {
+    /// A network before any training. All buckets of a kind start alike.
+    pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
+        let layout = Layout::new(&shape);
+        let mut random =
+            |spread: f32| Parameter::new(Row(std::array::from_fn(|_| rng.random_range(-spread..spread))));
+        let mut parameters = vec![Parameter::zeroed(); Self::parameter_count(&shape)];
+        for strip in parameters.chunks_exact_mut(layout.rows()) {
+            let inputs = if layout.factoriser.is_empty() { &layout.features } else { &layout.factoriser };
+            strip[inputs.clone()].fill_with(|| random(0.1));
+            let outputs = [(); 2].map(|()| random((shape.width as f32).sqrt().recip()));
+            strip[layout.outputs.clone()].as_chunks_mut().0.fill(outputs);
+        }
+        Self::from_parameters(shape, &parameters)
+    }
+
+    pub fn parameter_count(shape: &Shape) -> usize {
+        shape.width / LANES * Layout::new(shape).rows() + 1
+    }
+
+    /// The inverse of [`Model::parameters`].
+    pub fn from_parameters(shape: Shape, parameters: &[Parameter]) -> Self {
+        let layout = Layout::new(&shape);
+        let strips = parameters.chunks_exact(layout.rows());
+        Self {
+            output_biases: strips.remainder()[0],
+            strips: strips.map(|strip| Strip::new(layout.clone(), strip.to_vec())).collect(),
+            level: CpuLevel::best(),
+            shape,
+        }
+    }
+
+    /// Those of each strip, then the output biases.
+    pub fn parameters(&self) -> impl Iterator<Item = &[Parameter]> {
+        self.strips.iter().map(Strip::parameters).chain([std::slice::from_ref(&self.output_biases)])
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The output for each position.
+    pub fn forward(&mut self, batch: &Batch) -> Vec<f32> {
+        self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
+            with_isa!(self.level, |isa| isa.enter(
+                #[inline(always)]
+                || strip.forward(isa, batch)
+            ));
+        });
+        let mut by_side = vec![0.0; batch.positions.len()];
+        for strip in &self.strips {
+            by_side.iter_mut().zip(strip.outputs()).for_each(|(sum, part)| *sum += part);
+        }
+        let biases = &self.output_biases.weights.0;
+        let mut outputs: Vec<_> =
+            batch.output_buckets.iter().map(|&bucket| biases[usize::from(bucket)]).collect();
+        batch.positions.iter().zip(by_side).for_each(|(&position, part)| outputs[position as usize] += part);
+        outputs
+    }
+
+    pub fn loss(&mut self, batch: &Batch, loss: Loss) -> f32 {
+        loss.measure(&self.forward(batch), &batch.targets).0
+    }
+
+    /// Takes one step of the optimiser, and returns the loss before it.
+    pub fn learn(&mut self, batch: &Batch, loss: Loss, step: Step) -> f32 {
+        let (mean_loss, errors, bias_gradient) = self.errors(batch, loss);
+        self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
+            with_isa!(self.level, |isa| isa.enter(
+                #[inline(always)]
+                || strip.update(&strip.gradient(isa, batch, &errors), step)
+            ));
+        });
+        step.apply(&mut self.output_biases, bias_gradient, MAX_OUTPUT_BIAS);
+        mean_loss
+    }
+
+    /// The mean loss, what the strips need for their gradients, and the gradient of the output biases.
+    fn errors(&mut self, batch: &Batch, loss: Loss) -> (f32, Errors, Row) {
+        let (mean_loss, slopes) = loss.measure(&self.forward(batch), &batch.targets);
+        let mut bias_gradient = Row::ZERO;
+        for (&bucket, slope) in batch.output_buckets.iter().zip(&slopes) {
+            bias_gradient.0[usize::from(bucket)] += slope;
+        }
+        let largest = slopes.iter().fold(f32::MIN_POSITIVE, |largest, slope| largest.max(slope.abs()));
+        let shares = batch.positions.iter().map(|&position| slopes[position as usize] / largest).collect();
+        (mean_loss, Errors { shares, largest }, bias_gradient)
+    }
+}

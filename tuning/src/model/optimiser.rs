@@ -1,0 +1,58 @@
+//! AdamW, with weights clipped to what the network file can hold.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::row::Row;
+
+const MOMENTUM_DECAY: f32 = 0.9;
+const VARIANCE_DECAY: f32 = 0.999;
+const WEIGHT_DECAY: f32 = 0.01;
+const EPSILON: f32 = 1e-8;
+/// Added to each gradient, so that an idle weight's averages never become subnormal, which is slow.
+const TRICKLE: f32 = 1e-15;
+
+/// A row of weights, with the running averages of their gradients and of the squares of those.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Parameter {
+    pub weights: Row,
+    momentum: Row,
+    variance: Row,
+}
+
+impl Parameter {
+    pub fn new(weights: Row) -> Self {
+        Self { weights, ..Self::zeroed() }
+    }
+}
+
+/// One step of the optimiser.
+#[derive(Clone, Copy)]
+pub struct Step {
+    rate: f32,
+    shrink: f32,
+}
+
+impl Step {
+    /// Steps are numbered from 1.
+    pub fn new(number: u64, learning_rate: f32) -> Self {
+        // Both averages start at zero, so early on they fall short by a known share.
+        let share = |decay: f32| 1.0 - decay.powf(number as f32);
+        Self {
+            rate: learning_rate * share(VARIANCE_DECAY).sqrt() / share(MOMENTUM_DECAY),
+            shrink: 1.0 - learning_rate * WEIGHT_DECAY,
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(self, parameter: &mut Parameter, gradient: Row, limit: f32) {
+        let gradient = gradient.map(|slope| slope + TRICKLE);
+        parameter.momentum = parameter.momentum * MOMENTUM_DECAY + gradient * (1.0 - MOMENTUM_DECAY);
+        parameter.variance =
+            parameter.variance * VARIANCE_DECAY + gradient * gradient * (1.0 - VARIANCE_DECAY);
+        let direction =
+            parameter.momentum.zip(parameter.variance, |mean, square| mean / (square.sqrt() + EPSILON));
+        let moved = parameter.weights * self.shrink + direction * -self.rate;
+        parameter.weights = moved.clamp(-limit, limit);
+    }
+}

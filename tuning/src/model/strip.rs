@@ -1,0 +1,239 @@
+//! Thirty-two neurons of the accumulator with all their weights: one cache line of each row of the network.
+//!
+//! A strip's rows for one king bucket nearly fit the first-level cache, and no strip needs another's
+//! weights. So a thread takes a whole batch through one strip at a time, and threads share nothing.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use ferz::internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, Shape};
+
+use super::{
+    batch::{Batch, SECTION_SIDES, Section},
+    optimiser::{Parameter, Step},
+    row::Row,
+};
+
+/// The integer that stands for 1.0 in the accumulator.
+pub const ONE: f32 = ACTIVATION_SCALE as f32;
+const MAX_INPUT_WEIGHT: f32 = 4.0;
+/// Keeps the network file's output scale at 64 or more.
+const MAX_OUTPUT_WEIGHT: f32 = 2.0;
+/// Accumulator gradients are rounded to integers so small that this many add up within 16 bits.
+const TERMS: usize = 16;
+const MAX_TERM: f32 = (i16::MAX as usize / TERMS - 1) as f32;
+
+/// Where each kind of weight lies among a strip's parameters.
+#[derive(Clone)]
+pub struct Layout {
+    pub features: Range<usize>,
+    /// Rows that all king buckets share, so that a rare bucket learns from the others. None with one bucket.
+    pub factoriser: Range<usize>,
+    pub bias: usize,
+    pub outputs: Range<usize>,
+}
+
+impl Layout {
+    pub fn new(shape: &Shape) -> Self {
+        let features = shape.features();
+        let bias = features + if shape.king_bucket_count() > 1 { FEATURES_PER_BUCKET } else { 0 };
+        let outputs = bias + 1..bias + 1 + 2 * shape.output_buckets;
+        Self { features: 0..features, factoriser: features..bias, bias, outputs }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.outputs.end
+    }
+}
+
+/// The slope of the loss by the network's output, for each side of a batch.
+pub struct Errors {
+    /// Between -1 and 1.
+    pub shares: Vec<f32>,
+    /// What a share of 1 stands for.
+    pub largest: f32,
+}
+
+pub struct Strip {
+    layout: Layout,
+    parameters: Vec<Parameter>,
+    /// The forward pass sums the very integers that the engine will, which is also twice as fast as floats.
+    rounded_features: Vec<Block>,
+    rounded_bias: Block,
+    /// For each side of the last batch, the clipped accumulator and what it adds to the output.
+    activations: Vec<[u8; LANES]>,
+    outputs: Vec<f32>,
+}
+
+impl Strip {
+    pub fn new(layout: Layout, parameters: Vec<Parameter>) -> Self {
+        let mut strip = Self {
+            rounded_features: vec![Block::zeroed(); layout.features.len()],
+            rounded_bias: Block::zeroed(),
+            activations: Vec::new(),
+            outputs: Vec::new(),
+            layout,
+            parameters,
+        };
+        strip.round();
+        strip
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The rows of the features, with the factoriser folded in, and the bias.
+    pub fn rounded(&self) -> (&[Block], &Block) {
+        (&self.rounded_features, &self.rounded_bias)
+    }
+
+    pub fn outputs(&self) -> &[f32] {
+        &self.outputs
+    }
+
+    #[inline(always)]
+    pub fn output_weights(&self, row: usize) -> Row {
+        self.parameters[self.layout.outputs.start + row].weights
+    }
+
+    #[inline(always)]
+    pub fn forward(&mut self, isa: impl Isa, batch: &Batch) {
+        self.activations.resize(batch.positions.len(), [0; LANES]);
+        self.outputs.resize(batch.positions.len(), 0.0);
+        for section in &batch.sections {
+            let rows =
+                &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
+            for run in &section.runs {
+                let weights = self.output_weights(run.output_row) * ONE.powi(-2);
+                let results =
+                    self.activations[run.sides.clone()].iter_mut().zip(&mut self.outputs[run.sides.clone()]);
+                for (features, (kept, output)) in run.features.chunks_exact(run.men).zip(results) {
+                    let sum = add_rows(isa, self.rounded_bias, rows, features);
+                    let activation = Row::from_lanes(&sum.0).clamp(0.0, ONE);
+                    *kept = activation.round(|bits| bits as u8);
+                    *output = (activation * activation * weights).sum();
+                }
+            }
+        }
+    }
+
+    /// The slope of the loss by each parameter, for the batch of the last forward pass.
+    #[inline(always)]
+    pub fn gradient(&self, isa: impl Isa, batch: &Batch, errors: &Errors) -> Vec<Row> {
+        let layout = &self.layout;
+        let mut gradient = vec![Row::ZERO; layout.rows()];
+        let mut largest_weights = Row([1e-6; LANES]);
+        for parameter in &self.parameters[layout.outputs.clone()] {
+            largest_weights =
+                largest_weights.zip(parameter.weights, |largest, weight| largest.max(weight.abs()));
+        }
+        let term_value = largest_weights * (2.0 * errors.largest / MAX_TERM);
+
+        let mut terms = vec![Block::zeroed(); SECTION_SIDES];
+        for section in &batch.sections {
+            for run in &section.runs {
+                let weights = self.output_weights(run.output_row).zip(largest_weights, |a, b| a / b);
+                let terms = &mut terms[run.sides.start - section.sides.start..];
+                let output_slope = self.back_through_output(run.sides.clone(), weights, errors, terms);
+                gradient[layout.outputs.start + run.output_row] += output_slope;
+            }
+            let bucket = &mut gradient[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
+            gather(isa, section, &terms, term_value, bucket);
+        }
+
+        let (features, rest) = gradient.split_at_mut(layout.features.end);
+        let (factoriser, rest) = rest.split_at_mut(layout.factoriser.len());
+        for bucket in features.chunks_exact(FEATURES_PER_BUCKET) {
+            for (shared, &slope) in factoriser.iter_mut().zip(bucket) {
+                *shared += slope;
+            }
+            // Each side has its own king on just one square, so those rows together act as the bias does.
+            for &slope in &bucket[ferz::chess::Piece::WhiteKing.index() * 64..][..64] {
+                rest[0] += slope;
+            }
+        }
+        gradient
+    }
+
+    /// Writes each side's accumulator gradient to `terms`, and returns the gradient of the output weights.
+    #[inline(always)]
+    fn back_through_output(
+        &self,
+        sides: Range<usize>,
+        weights: Row,
+        errors: &Errors,
+        terms: &mut [Block],
+    ) -> Row {
+        let weights = weights * (MAX_TERM / ONE);
+        let mut output_slope = Row::ZERO;
+        let inputs = self.activations[sides.clone()].iter().zip(&errors.shares[sides.clone()]);
+        for ((side, term), (activation, &error)) in sides.zip(terms).zip(inputs) {
+            let activation = Row::from_lanes(activation);
+            let signal = activation * error;
+            output_slope += signal * activation;
+            let offset = dither(side);
+            *term = (signal * weights)
+                .zip(activation, |slope, value| if value < ONE { slope + offset } else { 0.0 })
+                .to_block();
+        }
+        output_slope * (errors.largest * ONE.powi(-2))
+    }
+
+    #[inline(always)]
+    pub fn update(&mut self, gradient: &[Row], step: Step) {
+        for (row, (parameter, &slope)) in self.parameters.iter_mut().zip(gradient).enumerate() {
+            let limit = if row < self.layout.outputs.start { MAX_INPUT_WEIGHT } else { MAX_OUTPUT_WEIGHT };
+            step.apply(parameter, slope, limit);
+        }
+        self.round();
+    }
+
+    #[inline(always)]
+    fn round(&mut self) {
+        let factoriser = &self.parameters[self.layout.factoriser.clone()];
+        for (feature, (rounded, own)) in self.rounded_features.iter_mut().zip(&self.parameters).enumerate() {
+            let mut weights = own.weights;
+            if let Some(shared) = factoriser.get(feature % FEATURES_PER_BUCKET) {
+                weights += shared.weights;
+            }
+            *rounded = (weights * ONE).to_block();
+        }
+        self.rounded_bias = (self.parameters[self.layout.bias].weights * ONE).to_block();
+    }
+}
+
+/// Sums for each feature the terms of the sides that have it. Unlike adding each side's term to its
+/// features' rows, this writes to memory once for each feature.
+#[inline(always)]
+fn gather(isa: impl Isa, section: &Section, terms: &[Block], term_value: Row, gradient: &mut [Row]) {
+    for (feature, slope) in gradient.iter_mut().enumerate() {
+        let (groups, rest) = section.users(feature).as_chunks::<TERMS>();
+        let mut total = Row::from_lanes(&add_rows(isa, Block::zeroed(), terms, rest).0);
+        for group in groups {
+            total += Row::from_lanes(&add_rows(isa, Block::zeroed(), terms, group).0);
+        }
+        *slope += total * term_value;
+    }
+}
+
+#[inline(always)]
+fn add_rows(isa: impl Isa, mut sum: Block, rows: &[Block], indices: &[u16]) -> Block {
+    let (fours, rest) = indices.as_chunks();
+    for &[a, b, c, d] in fours {
+        let first = isa.add(rows[usize::from(a)], rows[usize::from(b)]);
+        let second = isa.add(rows[usize::from(c)], rows[usize::from(d)]);
+        sum = isa.add(sum, isa.add(first, second));
+    }
+    for &index in rest {
+        sum = isa.add(sum, rows[usize::from(index)]);
+    }
+    sum
+}
+
+/// Offsets spread evenly within a half of zero. With them, slopes too small to round up count on average.
+#[inline(always)]
+fn dither(side: usize) -> f32 {
+    const GOLDEN_RATIO: i16 = 25_033;
+    f32::from((side as i16).wrapping_mul(GOLDEN_RATIO)) / 65_600.0
+}

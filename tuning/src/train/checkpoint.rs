@@ -1,0 +1,115 @@
+//! All that a training run needs to go on: a header, its progress as JSON, and its parameters.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bytemuck::{Pod, Zeroable};
+use ferz::internals::Shape;
+use serde::{Deserialize, Serialize};
+
+use super::settings::Settings;
+use crate::{
+    files,
+    model::{Model, Parameter},
+};
+
+const MAGIC: [u8; 8] = *b"FERZCKPT";
+const VERSION: u32 = 1;
+/// The checksum covers everything from this offset on.
+const CHECKED_FROM: usize = 16;
+const MAX_FILE_BYTES: u64 = 1 << 30;
+/// No run reaches this, and a file that does would overflow the arithmetic.
+const MAX_MAGNITUDE: f32 = 1e6;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    crc32: u32,
+    progress_bytes: u32,
+    width: u16,
+    output_buckets: u8,
+    mirrored: u8,
+    king_buckets: [u8; 64],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub settings: Settings,
+    /// The checksums of the shards that the run began with, in order.
+    pub shards: Vec<u32>,
+    pub steps_done: u64,
+    /// Of the steps since the last report.
+    pub recent_loss_sum: f32,
+    pub reports: Vec<Report>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub step: u64,
+    pub epoch: f32,
+    pub training_loss: f32,
+    pub held_out_loss: f32,
+}
+
+pub struct Checkpoint {
+    pub progress: Progress,
+    pub model: Model,
+}
+
+impl Checkpoint {
+    pub fn read(path: &Path) -> Result<Self> {
+        files::read(path, MAX_FILE_BYTES)
+            .and_then(|bytes| Self::from_bytes(&bytes))
+            .with_context(|| format!("cannot use the checkpoint {}", path.display()))
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.starts_with(&MAGIC), "it is not a Ferz checkpoint");
+        let mut rest = bytes;
+        let mut take = |count| rest.split_off(..count).context("it is cut short");
+        let header: Header = bytemuck::pod_read_unaligned(take(size_of::<Header>())?);
+        let version = header.version;
+        ensure!(version == VERSION, "it has format version {version}, and this build reads up to {VERSION}");
+        let shape = Shape {
+            width: header.width.into(),
+            mirrored: header.mirrored != 0,
+            king_buckets: header.king_buckets,
+            output_buckets: header.output_buckets.into(),
+        };
+        shape.check().map_err(|fault| anyhow!("it is corrupt: {fault}"))?;
+        let progress = take(header.progress_bytes as usize)?;
+        let parameters = take(Model::parameter_count(&shape) * size_of::<Parameter>())?;
+        let is_intact = crc32fast::hash(&bytes[CHECKED_FROM..]) == header.crc32;
+        ensure!(is_intact, "it is corrupt: its checksum does not match");
+        let parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);
+        let in_range =
+            bytemuck::cast_slice(&parameters).iter().all(|value: &f32| value.abs() < MAX_MAGNITUDE);
+        ensure!(in_range, "it is corrupt: a weight is out of range");
+        Ok(Self {
+            progress: serde_json::from_slice(progress).context("it is corrupt")?,
+            model: Model::from_parameters(shape, &parameters),
+        })
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let (shape, progress) = (self.model.shape(), serde_json::to_vec(&self.progress)?);
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            crc32: 0,
+            progress_bytes: progress.len().try_into()?,
+            width: shape.width.try_into()?,
+            output_buckets: shape.output_buckets.try_into()?,
+            mirrored: shape.mirrored.into(),
+            king_buckets: shape.king_buckets,
+        };
+        let mut parts = vec![bytemuck::bytes_of(&header), &progress];
+        parts.extend(self.model.parameters().map(bytemuck::cast_slice));
+        let mut bytes = parts.concat();
+        let crc32 = crc32fast::hash(&bytes[CHECKED_FROM..]);
+        bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&crc32.to_le_bytes());
+        files::write_whole(path, &bytes)
+    }
+}

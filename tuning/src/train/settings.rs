@@ -1,0 +1,139 @@
+//! The settings that decide what a training run makes.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use clap::{ValueEnum, value_parser};
+use ferz::internals::{Network, Shape, Weights};
+use serde::{Deserialize, Serialize};
+
+use crate::{files, flags::within, model::Model, random};
+
+/// More than the largest shape needs.
+const MAX_NETWORK_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
+pub struct Settings {
+    /// Use only the first shards, by name, that together hold this many positions [default: all]
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    pub positions: Option<u64>,
+    /// Passes over the data; may be a fraction
+    #[arg(long, default_value_t = 5.0, value_parser = within(0.001..=10_000.0))]
+    pub epochs: f32,
+    /// The size of each side's accumulator, a multiple of 32
+    #[arg(long, default_value_t = 256, value_parser = value_parser!(u16).range(32..=2048))]
+    pub width: u16,
+    /// Do not flip the board to keep each side's king on the queen's wing
+    #[arg(long)]
+    pub no_mirror: bool,
+    /// Sets of input weights, chosen by the king's square. Several are trained with a factoriser
+    #[arg(long, value_enum, default_value = "1")]
+    pub king_buckets: KingBuckets,
+    /// Sets of output weights, chosen by the number of men
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
+    pub output_buckets: u8,
+    /// Start from this network file, at its shape; `shipped` is the one built into Ferz
+    #[arg(long, conflicts_with_all = ["width", "no_mirror", "king_buckets", "output_buckets"])]
+    pub start: Option<PathBuf>,
+    /// Positions in a step [default: 16384, or fewer to give a short run 8000 steps]
+    #[arg(long, value_parser = value_parser!(u32).range(1..=262_144))]
+    pub batch: Option<u32>,
+    /// The peak of the rate, which rises for 2% of the run and then falls in a line to zero
+    #[arg(long, default_value_t = 0.004, value_parser = within(1e-9..=1.0))]
+    pub learning_rate: f32,
+    /// The loss is the miss in expected result to this power
+    #[arg(long, default_value_t = 2.0, value_parser = within(1.0..=4.0))]
+    pub loss_exponent: f32,
+    /// The share of the game's result in the target, for shards whose results are fit to train on
+    #[arg(long, default_value_t = 0.3, value_parser = within(0.0..=1.0))]
+    pub result_weight: f32,
+    /// Decides the first weights and the shuffle
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
+pub enum KingBuckets {
+    #[value(name = "1")]
+    One,
+    /// The first rank; the rest
+    #[value(name = "2")]
+    Two,
+    /// The first rank's corner and its centre; the second rank; the rest
+    #[value(name = "4")]
+    Four,
+    /// Corner and centre on each of the first two ranks; the next two ranks; the far half
+    #[value(name = "6")]
+    Six,
+    /// As 6, with a bucket for each file of the first rank
+    #[value(name = "8")]
+    Eight,
+}
+
+impl KingBuckets {
+    /// Both wings share their buckets.
+    fn by_square(self) -> [u8; 64] {
+        // Files a to d of the first rank, the second, the next two and the far half.
+        let bands = match self {
+            Self::One => [[0; 4]; 4],
+            Self::Two => [[0; 4], [1; 4], [1; 4], [1; 4]],
+            Self::Four => [[0, 0, 1, 1], [2; 4], [3; 4], [3; 4]],
+            Self::Six => [[0, 0, 1, 1], [2, 2, 3, 3], [4; 4], [5; 4]],
+            Self::Eight => [[0, 1, 2, 3], [4, 4, 5, 5], [6; 4], [7; 4]],
+        };
+        std::array::from_fn(|square| {
+            let (rank, file) = (square / 8, square % 8);
+            bands[[0, 1, 2, 2, 3, 3, 3, 3][rank]][file.min(7 - file)]
+        })
+    }
+}
+
+impl Settings {
+    /// The model before the first step.
+    pub fn first_model(&self) -> Result<Model> {
+        if let Some(path) = &self.start {
+            let read = || match path.to_str() {
+                Some("shipped") => anyhow::Ok(Weights::from_bytes(Network::EMBEDDED_FILE)?),
+                _ => Ok(Weights::from_bytes(&files::read(path, MAX_NETWORK_BYTES)?)?),
+            };
+            let weights = read().with_context(|| format!("cannot use the network {}", path.display()))?;
+            return Ok(Model::from_weights(&weights));
+        }
+        let shape = Shape {
+            width: self.width.into(),
+            mirrored: !self.no_mirror,
+            king_buckets: self.king_buckets.by_square(),
+            output_buckets: self.output_buckets.into(),
+        };
+        shape.check().map_err(|fault| anyhow!(fault))?;
+        Ok(Model::random(shape, &mut random::stream(self.seed, 0)))
+    }
+
+    pub fn schedule(&self, training_positions: u64) -> Schedule {
+        let samples = (training_positions as f64 * f64::from(self.epochs)).ceil() as u64;
+        let batch = self.batch.map_or((samples / 8000).clamp(256, 16_384), u64::from);
+        Schedule { batch, steps: samples.div_ceil(batch), peak_rate: self.learning_rate }
+    }
+}
+
+pub struct Schedule {
+    pub batch: u64,
+    pub steps: u64,
+    peak_rate: f32,
+}
+
+impl Schedule {
+    const WARM_UP: f32 = 0.02;
+    const REPORTS: u64 = 40;
+
+    /// Steps are numbered from 1.
+    pub fn learning_rate(&self, step: u64) -> f32 {
+        let done = (step as f32 - 0.5) / self.steps as f32;
+        self.peak_rate * (done / Self::WARM_UP).min((1.0 - done) / (1.0 - Self::WARM_UP))
+    }
+
+    /// Whether the losses are recorded after this step. They are after the last.
+    pub fn reports_after(&self, step: u64) -> bool {
+        step * Self::REPORTS / self.steps > (step - 1) * Self::REPORTS / self.steps
+    }
+}
