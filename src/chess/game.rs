@@ -12,6 +12,8 @@ pub enum Status {
     Stalemate,
     /// Drawn: neither side has the material for any mate.
     InsufficientMaterial,
+    /// Drawn: there is material, but no series of legal moves leads to mate, as behind a wall of pawns.
+    DeadPosition,
     /// Drawn: the position has occurred five times.
     Fivefold,
     /// Drawn: each side has made 75 moves with no capture or pawn move.
@@ -36,6 +38,7 @@ impl Status {
             Self::Checkmate => "checkmate",
             Self::Stalemate => "stalemate",
             Self::InsufficientMaterial => "insufficient_material",
+            Self::DeadPosition => "dead_position",
             Self::Fivefold => "fivefold",
             Self::SeventyFiveMoves => "seventyfive_moves",
             Self::ClaimThreefold => "claim_threefold",
@@ -95,29 +98,44 @@ impl Game {
         Some(mv)
     }
 
-    /// How the position on the board stands under the FIDE Laws.
+    /// How the position on the board stands under the FIDE Laws. See [`Self::end`] for a game that was
+    /// played on past a draw.
     pub fn status(&self) -> Status {
-        let position = self.position();
+        self.status_after(self.moves.len())
+    }
+
+    pub(super) fn status_after(&self, plies: usize) -> Status {
+        let position = &self.positions[plies];
         if !position.has_legal_move() {
-            return if position.in_check() { Status::Checkmate } else { Status::Stalemate };
-        }
-        if position.has_insufficient_material() {
-            return Status::InsufficientMaterial;
-        }
-        match (self.occurrences(), position.halfmove_clock()) {
-            (5.., _) => Status::Fivefold,
-            (_, 150..) => Status::SeventyFiveMoves,
-            (3.., _) => Status::ClaimThreefold,
-            (_, 100..) => Status::ClaimFifty,
-            _ => Status::Ongoing,
+            if position.in_check() { Status::Checkmate } else { Status::Stalemate }
+        } else if position.has_insufficient_material() {
+            Status::InsufficientMaterial
+        } else if position.is_dead() {
+            Status::DeadPosition
+        } else {
+            status_by_counting(&self.positions[..plies], position)
         }
     }
 
     /// How often the position on the board has occurred, this time included, counting no further than five.
     pub(crate) fn occurrences(&self) -> usize {
-        let position = self.position();
-        let since_irreversible_move =
-            self.positions.iter().rev().take(position.halfmove_clock() as usize + 1);
-        since_irreversible_move.step_by(2).filter(|earlier| earlier.repeats(position)).take(5).count()
+        occurrences(&self.positions[..self.moves.len()], self.position())
     }
+}
+
+/// What the repetition and move-count rules alone say of `position`, which follows `history`.
+pub(super) fn status_by_counting(history: &[Position], position: &Position) -> Status {
+    match (occurrences(history, position), position.halfmove_clock()) {
+        (5.., _) => Status::Fivefold,
+        (_, 150..) => Status::SeventyFiveMoves,
+        (3.., _) => Status::ClaimThreefold,
+        (_, 100..) => Status::ClaimFifty,
+        _ => Status::Ongoing,
+    }
+}
+
+fn occurrences(history: &[Position], position: &Position) -> usize {
+    let since_irreversible_move = history.iter().rev().take(position.halfmove_clock() as usize);
+    let same_side_to_move = since_irreversible_move.skip(1).step_by(2);
+    1 + same_side_to_move.filter(|earlier| earlier.repeats(position)).take(4).count()
 }

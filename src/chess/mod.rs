@@ -63,11 +63,13 @@ macro_rules! index_enum {
     };
 }
 
+mod arbiter;
 pub(crate) mod attacks;
 mod bitboard;
 mod castling;
 mod game;
 mod make;
+mod mating;
 mod movegen;
 mod moves;
 mod perft;
@@ -80,6 +82,7 @@ pub(crate) mod zobrist;
 #[cfg(test)]
 pub(crate) mod random_games;
 
+pub use arbiter::{Incident, Outcome, Rejection};
 pub(crate) use bitboard::Bitboard;
 pub use castling::Variant;
 pub(crate) use castling::{Castling, is_standard_castling};
