@@ -37,6 +37,12 @@ pub enum FenError {
         /// The position without them, for a caller that wants to go on.
         repaired: Box<Position>,
     },
+    /// These castling letters are either mistakes or meant for Chess960.
+    #[error(
+        "FEN castling right {} fits only Chess960: remove it, or name the rook's file as in 'HAha'",
+        Quoted(.0)
+    )]
+    AmbiguousCastling(String),
 }
 
 impl Position {

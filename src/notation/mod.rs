@@ -1,11 +1,31 @@
-//! Text to and from the types of [`chess`](crate::chess). The entry points are methods of those types:
-//! [`Position::from_fen`](crate::chess::Position::from_fen), [`Position::to_fen`](crate::chess::Position::to_fen),
-//! [`Position::parse_uci`](crate::chess::Position::parse_uci) and [`Move::to_uci`](crate::chess::Move::to_uci).
+//! Text to and from the types of [`chess`](crate::chess).
+//!
+//! | Notation | Read | Write |
+//! | --- | --- | --- |
+//! | FEN | [`Position::from_fen`] | [`Position::to_fen`] |
+//! | UCI moves | [`Position::parse_uci`] | [`Move::to_uci`] |
+//! | SAN | [`Position::parse_san`] | [`Position::to_san`] |
+//! | EPD | [`EpdReader`], or `parse` for one [`Epd`] | `to_string` |
+//! | PGN | [`PgnReader`] | [`PgnGame::to_bytes`] |
 
+mod epd;
 mod fen;
+mod input;
+mod objection;
+mod pgn;
 mod quote;
+mod san;
+mod start;
 mod uci_move;
+mod written;
 
+pub use epd::{Epd, EpdError, EpdReader};
 pub use fen::FenError;
+pub use input::{Encoding, UnknownEncoding};
+pub use pgn::{Element, MovetextError, PgnError, PgnGame, PgnReader, Text};
 pub(crate) use quote::Quoted;
+pub use san::SanError;
 pub use uci_move::UciMoveError;
+
+#[cfg(doc)]
+use crate::chess::{Move, Position};

@@ -1,0 +1,162 @@
+//! Portable Game Notation. Reading has three steps: `lexer` cuts tokens, `frame` finds where a game ends, and
+//! `parse` replays it. So a bad game is over before its moves are looked at, and never takes the next with it.
+
+mod frame;
+mod lexer;
+mod movetext;
+mod parse;
+mod reader;
+mod write;
+
+use std::fmt;
+
+pub use movetext::{Element, MovetextError};
+pub use reader::{PgnError, PgnReader};
+
+use crate::chess::{Color, Game, Outcome, Position, Variant};
+
+/// A name or a comment: UTF-8 as a rule, but any other bytes that the file held are kept.
+/// It displays with U+FFFD in their place.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Text(Vec<u8>);
+
+impl Text {
+    /// The bytes as they will be written.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&self.0))
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0.escape_ascii())
+    }
+}
+
+/// A game with all that PGN records of it: tags, moves, comments, glyphs and variations. Every move is legal.
+///
+/// ```
+/// use ferz::chess::{Game, Variant};
+/// use ferz::notation::{Element, PgnGame};
+///
+/// let mut game = Game::default();
+/// game.play(game.position().parse_san("e4")?)?;
+/// let mut pgn = PgnGame::new(game, Variant::Standard);
+/// pgn.set_tag("White", "Morphy, Paul".into());
+/// pgn.set_movetext([pgn.movetext(), &[Element::Comment("Best by test.".into())]].concat())?;
+/// assert_eq!(pgn.to_bytes(), b"[White \"Morphy, Paul\"]\n[Result \"*\"]\n\n1. e4 {Best by test.} *\n\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PgnGame {
+    tags: Vec<(String, Text)>,
+    variant: Variant,
+    movetext: Vec<Element>,
+    main_line: Game,
+    result: Option<Outcome>,
+}
+
+impl PgnGame {
+    /// A record of `game`, with the tags for its result and, if need be, its variant and starting position.
+    pub fn new(game: Game, variant: Variant) -> Self {
+        let (start, result) = (game.positions()[0], game.outcome());
+        let mut tags = vec![("Result", marker(result))];
+        if variant == Variant::Chess960 {
+            tags.push(("Variant", "Chess960".into()));
+        }
+        if variant == Variant::Chess960 || start != Position::default() {
+            tags.extend([("SetUp", "1".into()), ("FEN", start.to_fen(variant))]);
+        }
+        let tags = tags.into_iter().map(|(name, value)| (name.into(), Text(value.into()))).collect();
+        let movetext = game.moves().iter().copied().map(Element::Move).collect();
+        Self { tags, variant, movetext, main_line: game, result }
+    }
+
+    /// The main line.
+    pub fn game(&self) -> &Game {
+        &self.main_line
+    }
+
+    /// The variant that the `Variant` or `FEN` tag gives.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// The result written after the moves or, if none is, in the `Result` tag. `*` is `None`.
+    pub fn result(&self) -> Option<Outcome> {
+        self.result
+    }
+
+    /// The result that the `Result` tag gives, if it gives one.
+    pub fn result_tag(&self) -> Option<Outcome> {
+        read_result(self.tag("Result")?.as_bytes())
+    }
+
+    /// The names and values of the tags, in order.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &Text)> {
+        self.tags.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// The value of the first tag of that name, in any case.
+    pub fn tag(&self, name: &str) -> Option<&Text> {
+        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// Changes or adds a tag. The seven standard tags take their usual order. What a name may not hold becomes
+    /// `_`, and a line end in the value a space. Setting `FEN` or `Variant` does not change the game.
+    pub fn set_tag(&mut self, name: &str, Text(mut value): Text) {
+        const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+        let name = name.replace(|letter| !u8::try_from(letter).is_ok_and(lexer::is_name_byte), "_");
+        let name = if name.is_empty() { "_".into() } else { name };
+        value.iter_mut().filter(|byte| b"\r\n".contains(byte)).for_each(|byte| *byte = b' ');
+        if name.eq_ignore_ascii_case("Result") {
+            self.result = read_result(&value);
+        }
+        if let Some((_, old)) = self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
+            *old = Text(value);
+            return;
+        }
+        let rank = |name: &str| ROSTER.iter().position(|&known| known == name).unwrap_or(ROSTER.len());
+        let place = self.tags.iter().position(|(known, _)| rank(known) > rank(&name));
+        self.tags.insert(place.unwrap_or(self.tags.len()), (name, Text(value)));
+    }
+
+    /// Everything between the tags and the result, in the order written.
+    pub fn movetext(&self) -> &[Element] {
+        &self.movetext
+    }
+
+    /// Replaces the moves and their annotations. On an error nothing changes.
+    pub fn set_movetext(&mut self, movetext: Vec<Element>) -> Result<(), MovetextError> {
+        self.main_line = movetext::main_line(self.main_line.positions()[0], &movetext)?;
+        self.movetext = movetext;
+        Ok(())
+    }
+}
+
+fn marker(result: Option<Outcome>) -> String {
+    result.map_or("*".into(), |outcome| outcome.to_string())
+}
+
+/// Reads a result however it is dashed and spaced.
+fn read_result(text: &[u8]) -> Option<Outcome> {
+    let text = str::from_utf8(text).ok()?.replace(['–', '—', ':'], "-").replace(' ', "");
+    match text.as_str() {
+        "1-0" => Some(Outcome::Win(Color::White)),
+        "0-1" => Some(Outcome::Win(Color::Black)),
+        "1/2-1/2" | "½-½" | "0.5-0.5" | "1/2" | "½" => Some(Outcome::Draw),
+        _ => None,
+    }
+}

@@ -1,0 +1,98 @@
+//! Writes a game in the export form of PGN.
+
+use super::{Element, PgnGame, marker, movetext::Cursor};
+use crate::chess::Color;
+
+const LINE_WIDTH: usize = 79;
+
+impl PgnGame {
+    /// The game as PGN, with an empty line after it. It is UTF-8 unless a name or a comment was not.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (name, value) in self.tags() {
+            bytes.extend(format!("[{name} \"").bytes());
+            for &byte in value.as_bytes() {
+                bytes.extend(b"\\\"".contains(&byte).then_some(b'\\'));
+                bytes.push(byte);
+            }
+            bytes.extend(b"\"]\n");
+        }
+        bytes.extend((!self.tags.is_empty()).then_some(b'\n'));
+        let mut page = Page { line_start: bytes.len(), bytes, open_brackets: 0 };
+        page.line(Cursor::new(self.main_line.positions()[0]), &self.movetext);
+        page.word(marker(self.result).as_bytes());
+        page.bytes.extend(b"\n\n");
+        page.bytes
+    }
+}
+
+struct Page {
+    bytes: Vec<u8>,
+    line_start: usize,
+    /// Those that the next word starts with.
+    open_brackets: usize,
+}
+
+impl Page {
+    fn line(&mut self, mut cursor: Cursor, line: &[Element]) {
+        let mut is_interrupted = true;
+        for element in line {
+            let number = match cursor.position.side_to_move() {
+                Color::White => format!("{}. ", cursor.move_number()),
+                Color::Black if is_interrupted => format!("{}... ", cursor.move_number()),
+                Color::Black => String::new(),
+            };
+            match element {
+                Element::Move(mv) => {
+                    self.word((number + &cursor.position.san(*mv)).as_bytes());
+                    cursor.play(*mv);
+                }
+                Element::Pass => {
+                    self.word((number + "--").as_bytes());
+                    cursor.pass().expect("a game's passes have been checked");
+                }
+                Element::Nag(nag) => {
+                    self.word(format!("${nag}").as_bytes());
+                    continue;
+                }
+                Element::Comment(text) => self.comment(text.as_bytes()),
+                Element::Variation(variation) if variation.is_empty() => {}
+                Element::Variation(variation) => {
+                    self.open_brackets += 1;
+                    self.line(cursor.branch().expect("a game's variations have been checked"), variation);
+                    self.bytes.push(b')');
+                }
+            }
+            is_interrupted = !matches!(element, Element::Move(_) | Element::Pass);
+        }
+    }
+
+    /// PGN cannot escape a brace, so a comment that would break out of them takes the `;` form.
+    fn comment(&mut self, text: &[u8]) {
+        let quotes_a_game = || {
+            let tags = text.windows(9).position(|part| part == b"\n[Event \"");
+            tags.is_some_and(|at| text[at..].contains(&b'{'))
+        };
+        if !text.contains(&b'}') && !quotes_a_game() {
+            return self.word(&[b"{", text, b"}"].concat());
+        }
+        for line in text.split(|byte| b"\r\n".contains(byte)) {
+            self.word(&[b"; ", line, b"\n"].concat());
+        }
+    }
+
+    fn word(&mut self, word: &[u8]) {
+        let column = self.bytes.len() - self.line_start;
+        if column > 0 && column + 1 + self.open_brackets + word.len() > LINE_WIDTH {
+            self.bytes.push(b'\n');
+            self.line_start = self.bytes.len();
+        } else if column > 0 {
+            self.bytes.push(b' ');
+        }
+        self.bytes.extend(std::iter::repeat_n(b'(', std::mem::take(&mut self.open_brackets)));
+        if let Some(at) = word.iter().rposition(|&byte| byte == b'\n') {
+            self.line_start = self.bytes.len() + at + 1;
+        }
+        self.bytes.extend(word);
+    }
+}

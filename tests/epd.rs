@@ -1,0 +1,57 @@
+//! EPD records and files.
+
+mod common;
+
+use std::fs;
+
+use ferz::notation::{Epd, EpdReader};
+
+const KINGS: &str = "4k3/8/8/8/8/8/8/4K2R w K -";
+
+fn rewrite(file: &[u8]) -> Vec<(u64, String)> {
+    let written =
+        |record: Result<Epd, _>| record.map_or_else(|error| format!("{error}"), |epd| epd.to_string());
+    EpdReader::new(file).map(|(line, record)| (line, written(record))).collect()
+}
+
+#[test]
+fn the_public_suites_are_written_back_as_they_were() {
+    let Some(folder) = common::shared_data("suites") else { return };
+    for name in ["wac.epd", "sts_v3.epd", "mates_1000.epd"] {
+        let text = fs::read_to_string(folder.join(name)).unwrap();
+        let expected: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
+        assert_eq!(rewrite(text.as_bytes()), expected);
+    }
+}
+
+#[test]
+fn operations_keep_their_operands() {
+    let epd: Epd = format!(r#"{KINGS} 7 30;bm O-O  Rh8+ ;c0 "a; \"b\"" ; noop"#).parse().unwrap();
+    assert_eq!(epd.operands("bm").unwrap(), ["O-O", "Rh8+"]);
+    assert_eq!(epd.operands("c0").unwrap(), ["a; \"b\""]);
+    assert_eq!((epd.position().halfmove_clock(), epd.position().fullmove_number()), (7, 30));
+    assert_eq!(epd.to_string(), format!(r#"{KINGS} bm O-O Rh8+; c0 "a; \"b\""; noop; hmvc 7; fmvn 30;"#));
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_is_saved() {
+    let record = format!("{KINGS} id \"é\";");
+    let file = format!("Endings, 1/2/2024\n{record}\n\n# comment\n% comment\n; comment\n  {record}\t");
+    let utf16: Vec<_> = format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [file.clone().into(), format!("\u{feff}{file}\n").replace('\n', "\r\n").into(), utf16] {
+        assert_eq!(rewrite(&saved), [(2, record.clone()), (7, record.clone())]);
+    }
+}
+
+#[test]
+fn a_bad_line_is_one_error() {
+    let file = format!("{KINGS} id \"open\n{KINGS} #2\nprose\n{}\n{KINGS}", "x".repeat(300_000));
+    let causes = [
+        "a quote is never closed",
+        "'#2' is not the name of an operation, such as bm or id",
+        "FEN 'prose' does not have 4 to 6 fields",
+        "the line is longer than the limit of 64 KiB",
+        KINGS,
+    ];
+    assert_eq!(rewrite(file.as_bytes()), (1..).zip(causes.map(String::from)).collect::<Vec<_>>());
+}
