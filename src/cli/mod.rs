@@ -1,0 +1,41 @@
+//! The command line: one file for each subcommand.
+
+mod bench;
+mod perft;
+mod uci;
+
+use std::{io, process::ExitCode};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Ferz, a UCI chess engine. With no arguments it speaks UCI, as a GUI expects.
+#[derive(Parser)]
+#[command(name = "ferz", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bench(bench::Arguments),
+    Perft(perft::Arguments),
+}
+
+pub fn run() -> Result<ExitCode> {
+    let outcome = match uci::commands_in_arguments() {
+        Some(commands) => uci::run_commands(commands),
+        None => match Arguments::parse().command {
+            None => uci::run(),
+            Some(Command::Bench(arguments)) => bench::run(&arguments),
+            Some(Command::Perft(arguments)) => perft::run(&arguments),
+        },
+    };
+    // A reader that has seen enough, such as `head`, is no fault.
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match outcome {
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Ok(ExitCode::SUCCESS),
+        outcome => outcome,
+    }
+}

@@ -1,0 +1,23 @@
+//! The protocol on standard input and output.
+
+use std::{env, io, process::ExitCode};
+
+use anyhow::Result;
+
+pub fn run() -> Result<ExitCode> {
+    ferz::uci::run(io::stdin(), io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs lines of the protocol as a script, which fails if any of them is refused.
+pub fn run_commands(commands: String) -> Result<ExitCode> {
+    let refused = ferz::uci::run(io::Cursor::new(commands), io::stdout())?;
+    Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// OpenBench asks for openings with whole commands as arguments: `ferz "genfens ..." quit`.
+pub fn commands_in_arguments() -> Option<String> {
+    let lines: Vec<_> =
+        env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    lines.first()?.starts_with("genfens ").then(|| lines.join("\n"))
+}

@@ -1,0 +1,53 @@
+use std::{
+    sync::{
+        Arc, Condvar, Mutex, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Instant,
+};
+
+/// Steers one search from another thread. Clones share their state, so make a new one for each search.
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    stopped: AtomicBool,
+    ponder_hit: OnceLock<Instant>,
+    lock: Mutex<()>,
+    changed: Condvar,
+}
+
+impl Control {
+    /// Ends the search within milliseconds, even one that has yet to start.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, Ordering::Relaxed);
+        self.notify();
+    }
+
+    /// The opponent played the expected move: the pondering search's clock runs from now.
+    pub fn ponder_hit(&self) {
+        self.0.ponder_hit.get_or_init(Instant::now);
+        self.notify();
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn ponder_hit_at(&self) -> Option<Instant> {
+        self.0.ponder_hit.get().copied()
+    }
+
+    /// Sleeps until a stop or a ponder hit makes `is_released` true.
+    pub(crate) fn wait_until(&self, is_released: impl Fn() -> bool) {
+        let guard = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        drop(self.0.changed.wait_while(guard, |()| !is_released()));
+    }
+
+    fn notify(&self) {
+        // Holding the lock keeps the change from slipping between a waiter's test and its sleep.
+        let _guard = self.0.lock.lock();
+        self.0.changed.notify_all();
+    }
+}

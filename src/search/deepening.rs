@@ -1,0 +1,145 @@
+//! Iterative deepening: ever deeper searches, each guided by the last, until a limit says enough.
+
+use std::cmp::Reverse;
+
+use super::{
+    Analysis, Bound, Event, Line, MAX_DEPTH, Score,
+    clock::Trend,
+    node::Node,
+    params,
+    root::{Root, RootMove},
+    score::{self, INFINITY},
+    searcher::{QUIET_PERIOD, Searched, Searcher},
+};
+use crate::simd::Isa;
+
+/// Before this depth the best move and score swing too much to plan time by.
+const TREND_DEPTH: i32 = 6;
+
+impl<I: Isa> Searcher<'_, I> {
+    /// The best lines found, best first. There is at least one, however soon the search is cut short.
+    pub fn deepen(&mut self) -> Vec<Line> {
+        let moves =
+            self.shared.root_moves.iter().map(|&mv| RootMove { mv, nodes: 0, is_taken: false }).collect();
+        let mut root = Root { moves, favourite: None, found: None };
+        let mut lines = vec![self.unsearched_line()];
+        let (mut stability, mut average_score) = (0, lines[0].value);
+
+        let depth_limit = self
+            .shared
+            .request
+            .limits
+            .depth
+            .map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
+        for depth in 1..=depth_limit {
+            (self.root_depth, self.selective_depth) = (depth, 0);
+            let Ok(deeper) = self.iterate(&mut root, &lines) else {
+                self.salvage(root, &mut lines);
+                break;
+            };
+            let (best_move, best_score) = (deeper[0].moves[0], deeper[0].value);
+            stability = if best_move == lines[0].moves[0] { stability + 1 } else { 0 };
+            lines = deeper;
+
+            let best_nodes =
+                root.moves.iter().find(|root_move| root_move.mv == best_move).map_or(0, |best| best.nodes);
+            let node_share = best_nodes as f64 / self.nodes as f64;
+            let trend = Trend { node_share, stability, score_drop: average_score - best_score };
+            average_score = if score::is_decisive(average_score) {
+                best_score
+            } else {
+                (2 * average_score + best_score) / 3
+            };
+            if depth == depth_limit
+                || self.has_done_enough(&lines[0], (depth >= TREND_DEPTH).then_some(&trend))
+            {
+                break;
+            }
+            self.report(|shared| Event::Iteration(Analysis { lines: lines.clone(), stats: shared.stats() }));
+        }
+        self.share_nodes();
+        lines
+    }
+
+    /// What is played if not even one move's search completes.
+    fn unsearched_line(&mut self) -> Line {
+        let mut node = Node::new(-INFINITY, INFINITY, 0, false);
+        self.evaluate(&mut node);
+        Line::new(1, 1, node.static_eval, Bound::Exact, vec![self.shared.root_moves[0]])
+    }
+
+    fn iterate(&mut self, root: &mut Root, previous: &[Line]) -> Searched<Vec<Line>> {
+        root.moves.iter_mut().for_each(|root_move| root_move.is_taken = false);
+        let mut lines: Vec<Line> = Vec::new();
+        for rank in 0..self.shared.line_count() {
+            let is_free = |line: &&Line| lines.iter().all(|taken| taken.moves[0] != line.moves[0]);
+            root.favourite =
+                previous.iter().find(is_free).filter(|_| self.root_depth > 1).map(|line| line.moves[0]);
+            let line = self.aspirate(root, previous.get(rank).unwrap_or(&previous[0]))?;
+            root.moves.iter_mut().for_each(|root_move| root_move.is_taken |= root_move.mv == line.moves[0]);
+            lines.push(line);
+        }
+        lines.sort_by_key(|line| Reverse(line.value));
+        Ok(lines)
+    }
+
+    /// Searches in a narrow window round the last score, and widens the side that fails (+38).
+    fn aspirate(&mut self, root: &mut Root, previous: &Line) -> Searched<Line> {
+        let expected = previous.value;
+        let mut width =
+            params::aspiration_window() + expected * expected / params::aspiration_score_divisor();
+        if self.root_depth < params::aspiration_depth() {
+            width = 2 * INFINITY;
+        }
+        let (mut alpha, mut beta) = ((expected - width).max(-INFINITY), (expected + width).min(INFINITY));
+        let mut depth = self.root_depth;
+        loop {
+            let score = self.search_root(root, alpha, beta, depth)?;
+            if score <= alpha {
+                root.found = None;
+                (alpha, beta) = ((score - width).max(-INFINITY), (alpha + beta) / 2 + 1);
+                depth = self.root_depth;
+                self.report_bound(self.line(score, Bound::Upper, previous.moves.clone()));
+            } else if let Some(line) = root.found.take_if(|_| score < beta) {
+                return Ok(line);
+            } else {
+                beta = (score + width).min(INFINITY);
+                // A move that fails high is confirmed more cheaply (+5), unless a mate needs the depth.
+                depth = if score::is_decisive(score) {
+                    self.root_depth
+                } else {
+                    (depth - 1).max(self.root_depth - 3).max(1)
+                };
+                root.found.clone().into_iter().for_each(|line| self.report_bound(line));
+            }
+            width = (width + width * params::aspiration_growth_percent() / 100).min(2 * INFINITY);
+        }
+    }
+
+    fn report_bound(&mut self, line: Line) {
+        if self.shared.line_count() == 1 && self.shared.timer.elapsed() >= QUIET_PERIOD {
+            self.report(|shared| Event::Iteration(Analysis { lines: vec![line], stats: shared.stats() }));
+        }
+    }
+
+    /// An iteration cut short still counts if it has proved a new move better (+13). A loss is not proven until
+    /// every move is searched, and several lines must all be of one depth.
+    fn salvage(&self, root: Root, lines: &mut Vec<Line>) {
+        let is_first_line = root.moves.iter().all(|root_move| !root_move.is_taken);
+        if let Some(found) = root.found
+            && is_first_line
+            && lines.len() == 1
+            && !score::is_loss(found.value)
+            && (self.root_depth == 1 || found.moves[0] != lines[0].moves[0])
+        {
+            *lines = vec![found];
+        }
+    }
+
+    /// Only the main thread decides; the others run until it stops them.
+    fn has_done_enough(&self, best: &Line, trend: Option<&Trend>) -> bool {
+        let wanted_mate = self.shared.request.limits.mate;
+        let has_mate = matches!(best.score, Score::Mate(moves @ 1..) if wanted_mate >= Some(moves as u32));
+        self.sink.is_some() && (has_mate || self.shared.timer.has_thought_enough(trend))
+    }
+}

@@ -1,0 +1,73 @@
+//! From the network's output to the evaluation that a node works with.
+
+use super::{endgame, history::Arrival, node::Node, params, score, searcher::Searcher, table::Entry};
+use crate::{
+    chess::{PieceKind, Position},
+    simd::Isa,
+};
+
+impl<I: Isa> Searcher<'_, I> {
+    /// Fills in the node's evaluations. A side in check has none: it cannot stand still.
+    #[inline(always)]
+    pub fn evaluate(&mut self, node: &mut Node) {
+        if node.in_check {
+            return;
+        }
+        node.raw_eval = node.entry.raw_eval;
+        if node.raw_eval == score::NONE {
+            node.raw_eval = self.evaluator.evaluate_with(self.isa, self.path.position());
+            let entry = Entry { raw_eval: node.raw_eval, was_pv: node.was_pv, ..Entry::MISSING };
+            self.shared.table.store(self.path.table_key(), entry);
+        }
+        let correction = self.corrections.get(self.position(), self.recent_moves());
+        node.uncertainty = correction.abs();
+        node.static_eval =
+            endgame::evaluate(self.position()).unwrap_or(scale(self.position(), node.raw_eval) + correction);
+
+        // A searched score on the right side of the evaluation is the better guess (+6).
+        let entry = &node.entry;
+        let trusts_table = entry.decides(node.static_eval) && !score::is_decisive(entry.score);
+        node.estimate = if trusts_table { entry.score } else { node.static_eval };
+    }
+
+    /// Compares the evaluation with those earlier in the line.
+    #[inline(always)]
+    pub fn note_trend(&mut self, node: &mut Node) {
+        self.frame().static_eval = node.static_eval;
+        let earlier = match self.ancestor(2).static_eval {
+            score::NONE => self.ancestor(4).static_eval,
+            eval => eval,
+        };
+        node.improving = !node.in_check && (earlier == score::NONE || node.static_eval > earlier);
+        if let Some(swing) = self.swing(node) {
+            self.learn_from_swing(swing);
+        }
+    }
+
+    /// What the last move gained for the side that made it, if both positions have an evaluation.
+    #[inline(always)]
+    pub fn swing(&self, node: &Node) -> Option<i32> {
+        let before = self.ancestor(1).static_eval;
+        (!node.in_check && before != score::NONE && node.excluded.is_none())
+            .then(|| -node.static_eval - before)
+    }
+
+    #[inline(always)]
+    pub fn recent_moves(&self) -> [Arrival; 2] {
+        [self.ancestor(1).arrival, self.ancestor(2).arrival]
+    }
+}
+
+/// An advantage counts for less as the pieces come off (+12) and as the fifty-move count grows (+3).
+#[inline(always)]
+fn scale(position: &Position, raw_eval: i32) -> i32 {
+    let count = |kind| position.kind(kind).len() as i32;
+    let phase = count(PieceKind::Knight)
+        + count(PieceKind::Bishop)
+        + 2 * count(PieceKind::Rook)
+        + 4 * count(PieceKind::Queen);
+    let scaled =
+        raw_eval * (params::material_scale_base() + params::material_scale_per_phase() * phase) / 1024;
+    let faded = scaled * (200 - position.halfmove_clock().min(100) as i32) / 200;
+    faded.clamp(-endgame::MAX_ESTIMATE, endgame::MAX_ESTIMATE)
+}

@@ -1,0 +1,162 @@
+//! What a search reports.
+
+use std::time::Duration;
+
+use super::score::{self, MATE, SLOWEST_MATE, TABLEBASE_WIN};
+use crate::chess::Move;
+
+/// A position's value for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// An estimate in hundredths of a pawn.
+    Centipawns(i32),
+    /// Mate in this many moves. Negative when the side to move gets mated, and zero when it is mated already.
+    Mate(i32),
+    /// A won ending of the tablebases is reached in this many half-moves.
+    TablebaseWin(u32),
+    /// A lost ending of the tablebases is reached in this many half-moves.
+    TablebaseLoss(u32),
+}
+
+/// How a score relates to the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bound {
+    /// It is the value, at the depth searched.
+    Exact,
+    /// The value is at least this.
+    Lower,
+    /// The value is at most this.
+    Upper,
+}
+
+/// A root move with its score and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The iteration that found it.
+    pub depth: u32,
+    /// The most half-moves that any line of that iteration was followed for.
+    pub selective_depth: u32,
+    /// Its value for the side to move at the root.
+    pub score: Score,
+    /// Exact, unless the iteration was still under way.
+    pub bound: Bound,
+    /// The principal variation. It is empty only when there is no move to play.
+    pub moves: Vec<Move>,
+    /// The score in the search's own units.
+    pub(crate) value: i32,
+}
+
+/// The work done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Moves made by all threads.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub elapsed: Duration,
+    /// The share of the transposition table that this search has filled, in thousandths.
+    pub hash_permille: u32,
+    /// Positions found in the tablebases.
+    pub tablebase_hits: u64,
+}
+
+/// The result of a search, or of one of its iterations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Best first. With mate or stalemate on the board there is one line, of no moves. There are none
+    /// only when [`Limits::moves`](super::Limits::moves) leaves no legal move.
+    pub lines: Vec<Line>,
+    /// The work that it took.
+    pub stats: Stats,
+}
+
+/// News from a running search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An iteration is complete or, in a long one, the best line's score has left the expected range.
+    Iteration(Analysis),
+    /// After the first few seconds: the root move being searched.
+    #[non_exhaustive]
+    CurrentMove {
+        /// The iteration.
+        depth: u32,
+        /// The move.
+        mv: Move,
+        /// Its place in the order of search, from 1.
+        number: u32,
+    },
+    /// After the first few seconds: sent about once a second.
+    Progress(Stats),
+}
+
+impl Score {
+    /// The network's units in a pawn.
+    const PAWN: i32 = 235;
+
+    pub(crate) fn centipawns(value: i32) -> i32 {
+        value * 100 / Self::PAWN
+    }
+
+    pub(crate) fn from_value(value: i32) -> Self {
+        match value.abs() {
+            size @ SLOWEST_MATE.. => Self::Mate(value.signum() * (MATE - size + 1) / 2),
+            size if score::is_win(value) => Self::TablebaseWin((TABLEBASE_WIN - size) as u32),
+            size if score::is_loss(value) => Self::TablebaseLoss((TABLEBASE_WIN - size) as u32),
+            _ => Self::Centipawns(Self::centipawns(value)),
+        }
+    }
+}
+
+impl Line {
+    pub(crate) fn new(
+        depth: i32,
+        selective_depth: usize,
+        value: i32,
+        bound: Bound,
+        moves: Vec<Move>,
+    ) -> Self {
+        let score = Score::from_value(value);
+        Self { depth: depth as u32, selective_depth: selective_depth as u32, score, bound, moves, value }
+    }
+
+    /// The score in the network's units, as training needs it.
+    #[cfg(feature = "internals")]
+    pub fn value(&self) -> i32 {
+        self.value
+    }
+}
+
+impl Stats {
+    /// The speed so far.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+impl Analysis {
+    /// The move to play, if there is one.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The reply expected to the best move, if known.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.get(1).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mates_count_whole_moves() {
+        let values = [score::mate_in(1), score::mate_in(5), score::mated_in(0), score::mated_in(4)];
+        assert_eq!(values.map(Score::from_value), [1, 3, 0, -2].map(Score::Mate));
+    }
+}

@@ -1,0 +1,86 @@
+//! Static exchange evaluation: what a move wins or loses if both sides keep capturing on its square.
+
+use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
+
+#[inline(always)]
+pub fn value(kind: PieceKind) -> i32 {
+    [100, 400, 420, 640, 1250, 0][kind]
+}
+
+/// What a move gains at once, by capture and promotion.
+#[inline(always)]
+pub fn gain(position: &Position, mv: Move) -> i32 {
+    position.captured_piece(mv).map_or(0, |victim| value(victim.kind()))
+        + mv.promotion().map_or(0, |kind| value(kind) - value(PieceKind::Pawn))
+}
+
+/// Whether the exchange that `mv` starts gains at least `threshold`. Pins are ignored.
+#[inline(always)]
+pub fn reaches(position: &Position, mv: Move, threshold: i32) -> bool {
+    if mv.is_castling() {
+        return threshold <= 0;
+    }
+    let mut balance = gain(position, mv) - threshold;
+    if balance < 0 {
+        return false;
+    }
+    balance -= value(mv.promotion().unwrap_or(position.moved_piece(mv).kind()));
+    if balance >= 0 {
+        return true;
+    }
+
+    let (us, target) = (position.side_to_move(), mv.to());
+    let mut occupied = position.occupied() & !Bitboard::of(mv.from()) & !Bitboard::of(mv.victim_square());
+    let mut attackers = position.attackers(target, occupied) & occupied;
+    // Each turn belongs to the side that fails if the exchange ends now.
+    let mut side = !us;
+    while let Some((kind, men)) = cheapest(position, attackers & position.side(side)) {
+        if kind == PieceKind::King && (attackers & position.side(!side)).any() {
+            break;
+        }
+        side = !side;
+        balance = -balance - 1 - value(kind);
+        if balance >= 0 {
+            break;
+        }
+        occupied ^= Bitboard::of(men.first());
+        attackers |= attacks::bishop(target, occupied) & position.diagonal_sliders()
+            | attacks::rook(target, occupied) & position.straight_sliders();
+        attackers &= occupied;
+    }
+    side != us
+}
+
+#[inline(always)]
+fn cheapest(position: &Position, men: Bitboard) -> Option<(PieceKind, Bitboard)> {
+    if men.is_empty() {
+        return None;
+    }
+    PieceKind::ALL.into_iter().map(|kind| (kind, men & position.kind(kind))).find(|(_, men)| men.any())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Variant;
+
+    #[test]
+    fn exchanges_have_their_exact_value() {
+        for (fen, mv, expected) in [
+            ("4k3/8/8/3p4/8/8/8/3RK3 w - -", "d1d5", 100),
+            ("4k3/8/4p3/3p4/8/8/8/3RK3 w - -", "d1d5", 100 - 640),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100 - 640),
+            ("8/8/4k3/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100),
+            ("8/8/4k3/3p4/8/8/3R4/4K3 w - -", "d2d5", 100 - 640),
+            ("3rk3/8/8/3pP3/8/8/8/3RK3 w - d6", "e5d6", 100),
+            ("7r/P7/7k/8/8/8/8/4K3 w - -", "a7a8q", -100),
+            ("4k3/8/4p3/8/8/2N5/8/4K3 w - -", "c3d5", -400),
+            ("4k3/8/8/8/8/8/8/4K2R w K -", "e1g1", 0),
+        ] {
+            let position = Position::from_fen(fen, Variant::Standard).unwrap();
+            let mv = position.parse_uci(mv, Variant::Standard).unwrap();
+            assert!(reaches(&position, mv, expected) && !reaches(&position, mv, expected + 1), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The singular search: is the table's move the only good one?
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::{
+    node::{NON_PV, Node},
+    params, score,
+    searcher::{Searched, Searcher},
+};
+use crate::simd::Isa;
+
+impl<I: Isa> Searcher<'_, I> {
+    /// Searches the other moves at half depth against a bound just under the table's score. Gives the plies to
+    /// add to the table's move, or a score that ends the node.
+    #[inline(always)]
+    pub fn test_singularity<const IS_PV: bool>(&mut self, node: &Node) -> Searched<ControlFlow<i32, i32>> {
+        let entry = &node.entry;
+        let is_candidate = node.depth >= params::singular_depth()
+            && node.excluded.is_none()
+            && entry.mv.is_some()
+            && entry.is_lower_bound()
+            && entry.depth >= node.depth - 3
+            && !score::is_decisive(entry.score.abs() + 1)
+            // Extensions could otherwise go on for ever.
+            && (self.ply() as i32) < 2 * self.root_depth;
+        if !is_candidate {
+            return Ok(Continue(0));
+        }
+
+        let bar = entry.score - node.depth * params::singular_margin_sixteenths() / 16;
+        let others =
+            self.search_without::<NON_PV>(entry.mv, bar - 1, bar, (node.depth - 1) / 2, node.is_cut)?;
+        Ok(if others < bar {
+            Continue(extension(bar - others, IS_PV, entry.mv.is_some_and(|mv| mv.is_noisy())))
+        } else if others >= node.beta && !score::is_decisive(others) {
+            // Multi-cut: a second move reaches beta as well (+14).
+            Break(others)
+        } else if entry.score >= node.beta || node.is_cut {
+            // The table's move has rivals, so it deserves less effort (+9).
+            Continue(-2)
+        } else {
+            Continue(0)
+        })
+    }
+}
+
+/// One ply for a singular move (+27), and more the further the others fall short (+14).
+#[inline(always)]
+fn extension(shortfall: i32, is_pv: bool, is_noisy: bool) -> i32 {
+    let shortfall = shortfall - params::singular_pv_margin() * i32::from(is_pv);
+    1 + i32::from(shortfall > params::singular_double_margin())
+        + i32::from(shortfall > params::singular_triple_margin() && !is_noisy)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_clearly_singular_quiet_move_gets_three_plies() {
+        assert_eq!(extension(1, false, false), 1);
+        assert_eq!(extension(200, true, false), 1);
+        assert_eq!(extension(200, false, true), 2);
+        assert_eq!(extension(200, false, false), 3);
+    }
+}

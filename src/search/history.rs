@@ -1,0 +1,168 @@
+//! Move histories: how often a move has caused a cutoff, seen in several contexts.
+
+use bytemuck::Zeroable;
+
+use super::params;
+use crate::chess::{Bitboard, Color, Move, PieceKind, Position};
+
+const LIMIT: i32 = 16_384;
+const PAWN_STRUCTURES: usize = 512;
+/// How many half-moves back each continuation history looks.
+pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
+
+/// A move as its man and target square, which mean much the same in other positions.
+/// The default stands for a pass, or for no move.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Arrival(u16);
+
+impl Arrival {
+    pub const COUNT: usize = 12 * 64;
+
+    /// No real move is the default, which is a white pawn arriving on a1.
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        Self((position.moved_piece(mv).index() * 64 + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A running average with gravity: the nearer it is to the limit, the less a push that way moves it.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Counter(i16);
+
+impl Counter {
+    #[inline(always)]
+    pub fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
+        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+/// What the histories know of a position.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    /// The squares that the opponent attacks.
+    pub threats: Bitboard,
+    /// The moves made [`CONTINUATION_PLIES`] ago.
+    pub earlier: [Arrival; CONTINUATION_PLIES.len()],
+}
+
+type ByArrival<T> = [T; Arrival::COUNT];
+
+#[derive(Zeroable)]
+pub struct History {
+    /// By side, whether each of the two squares is attacked, and the squares (~760 with all below).
+    main: [[[Counter; 64 * 64]; 4]; Color::COUNT],
+    /// By an earlier move (+45 for the last one). Its colour tells a reply from a follow-up.
+    continuation: ByArrival<ByArrival<Counter>>,
+    /// By pawn structure (+4).
+    pawn: [ByArrival<Counter>; PAWN_STRUCTURES],
+    /// By victim, and whether it is defended (+6).
+    noisy: ByArrival<[[Counter; 2]; PieceKind::COUNT]>,
+}
+
+impl History {
+    #[inline(always)]
+    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let arrival = Arrival::of(position, mv).index();
+        let after = |earlier: Arrival| self.continuation[earlier.index()][arrival].get();
+        let [last, second_last, fourth_last] = context.earlier;
+        self.main[position.side_to_move()][threat_index(context, mv)][squares_index(mv)].get()
+            + after(last)
+            + after(second_last)
+            + (after(fourth_last) + self.pawn[pawn_index(position)][arrival].get()) / 2
+    }
+
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let is_defended = usize::from(context.threats.contains(mv.to()));
+        self.noisy[Arrival::of(position, mv).index()][victim(position, mv)][is_defended].get()
+    }
+
+    /// Rewards a move, or with a negative bonus penalises it, in every table that covers it.
+    #[inline(always)]
+    pub fn update(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+        let arrival = Arrival::of(position, mv).index();
+        if mv.is_noisy() {
+            let is_defended = usize::from(context.threats.contains(mv.to()));
+            return self.noisy[arrival][victim(position, mv)][is_defended].add(bonus);
+        }
+        self.update_main(position.side_to_move(), context, mv, bonus);
+        self.pawn[pawn_index(position)][arrival].add(bonus);
+        for earlier in context.earlier {
+            if earlier != Arrival::default() {
+                self.continuation[earlier.index()][arrival].add(bonus);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn update_main(&mut self, mover: Color, context: &Context, mv: Move, bonus: i32) {
+        self.main[mover][threat_index(context, mv)][squares_index(mv)].add(bonus);
+    }
+}
+
+/// For the move that caused a cutoff at this depth.
+#[inline(always)]
+pub fn bonus(depth: i32) -> i32 {
+    (params::history_bonus_per_ply() * (2 * depth - 1) / 2).min(params::history_bonus_cap())
+}
+
+/// For each move that was tried before it. Negative.
+#[inline(always)]
+pub fn penalty(depth: i32) -> i32 {
+    -(params::history_penalty_per_ply() * (2 * depth - 1) / 2).min(params::history_penalty_cap())
+}
+
+#[inline(always)]
+fn threat_index(context: &Context, mv: Move) -> usize {
+    usize::from(context.threats.contains(mv.from())) * 2 + usize::from(context.threats.contains(mv.to()))
+}
+
+#[inline(always)]
+fn squares_index(mv: Move) -> usize {
+    mv.to().index() * 64 + mv.from().index()
+}
+
+#[inline(always)]
+fn pawn_index(position: &Position) -> usize {
+    position.pawn_key() as usize % PAWN_STRUCTURES
+}
+
+/// No king is ever taken, so its slot serves promotions that capture nothing.
+#[inline(always)]
+fn victim(position: &Position, mv: Move) -> PieceKind {
+    position.captured_piece(mv).map_or(PieceKind::King, |victim| victim.kind())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_nears_its_limit_and_never_passes_it() {
+        let mut counter = Counter(0);
+        for bonus in [1_000_000, -3000] {
+            for _ in 0..200 {
+                counter.add(bonus);
+                assert!(counter.get().abs() <= LIMIT);
+            }
+            assert!(counter.get() * bonus.signum() > LIMIT - 10);
+        }
+    }
+
+    #[test]
+    fn bonuses_grow_with_depth_up_to_their_caps() {
+        assert!(0 < bonus(1) && bonus(1) < bonus(2) && bonus(200) == params::history_bonus_cap());
+        assert!(0 > penalty(1) && penalty(1) > penalty(2) && penalty(200) == -params::history_penalty_cap());
+    }
+}

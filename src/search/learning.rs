@@ -1,0 +1,78 @@
+//! What the histories take from a node's result.
+
+use super::{
+    Bound, history,
+    node::{Node, Refuted},
+    params, score,
+    searcher::Searcher,
+};
+use crate::simd::Isa;
+
+impl<I: Isa> Searcher<'_, I> {
+    #[inline(always)]
+    pub fn learn(&mut self, node: &Node, refuted: &Refuted) {
+        let position = self.path.position();
+        if let Some(best) = node.best_move {
+            self.history.update(position, &node.context, best, history::bonus(node.depth));
+            // A good capture says nothing against the quiet moves.
+            for &mv in refuted {
+                if mv.is_noisy() || !best.is_noisy() {
+                    self.history.update(position, &node.context, mv, history::penalty(node.depth));
+                }
+            }
+        } else if node.excluded.is_none() {
+            self.reward_parent(node);
+        }
+        self.learn_correction(node);
+    }
+
+    /// No move answered the opponent's last one, so that was a good move (+4).
+    #[inline(always)]
+    fn reward_parent(&mut self, node: &Node) {
+        let parent = *self.ancestor(1);
+        // At an expected fail low the parent's own cutoff is reward enough.
+        if let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy() && (node.is_cut || node.was_pv)) {
+            let bonus = history::bonus(node.depth) * params::history_parent_bonus_percent() / 100;
+            self.history.update(self.path.parent(), &parent.context, mv, bonus);
+        }
+    }
+
+    /// A quiet move that cuts off from the table would have earned a bonus had it been searched (+4).
+    #[inline(always)]
+    pub fn learn_from_table_cutoff(&mut self, node: &Node) {
+        if node.entry.score >= node.beta
+            && node.entry.mv.is_some_and(|mv| !mv.is_noisy())
+            && let Some(mv) = self.legal_table_move(node)
+        {
+            self.history.update(self.path.position(), &self.context(), mv, history::bonus(node.depth) / 2);
+        }
+    }
+
+    /// A quiet move that lifts the evaluation is probably good, whatever the search finds (+4).
+    #[inline(always)]
+    pub fn learn_from_swing(&mut self, swing: i32) {
+        let parent = *self.ancestor(1);
+        if let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy()) {
+            let cap = params::history_eval_swing_cap();
+            let bonus = (swing * params::history_eval_swing_weight()).clamp(-cap, cap);
+            self.history.update_main(!self.position().side_to_move(), &parent.context, mv, bonus);
+        }
+    }
+
+    /// The evaluation is not to blame for a tactic, and a bound on the wrong side of it says nothing.
+    #[inline(always)]
+    fn learn_correction(&mut self, node: &Node) {
+        let error = node.best_score - node.static_eval;
+        let is_informative = match node.bound() {
+            Bound::Exact => true,
+            Bound::Lower => error > 0,
+            Bound::Upper => error < 0,
+        };
+        let is_tactical = node.in_check
+            || node.best_move.is_some_and(|mv| mv.is_noisy())
+            || score::is_decisive(node.best_score);
+        if is_informative && !is_tactical && node.excluded.is_none() {
+            self.corrections.update(self.path.position(), self.recent_moves(), error, node.depth);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Alpha-beta search with its move ordering, transposition table, time management and threads.
+//!
+//! Read from the outside in: `threads` starts one `Searcher` for each thread, `deepening` runs its iterations,
+//! `root` searches the root moves, and `node` is the spine that every other position goes through.
+//!
+//! The Elo figure beside a technique is what other engines have published for it, as a guide to what matters.
+
+mod clock;
+mod control;
+mod correction;
+mod cuckoo;
+mod deepening;
+mod endgame;
+mod evaluation;
+mod events;
+mod exchange;
+mod extension;
+mod history;
+mod learning;
+mod limits;
+mod node;
+pub mod params;
+mod path;
+mod picker;
+mod pruning;
+mod quiescence;
+mod reduction;
+mod root;
+mod score;
+mod searcher;
+mod table;
+mod threads;
+
+pub use control::Control;
+pub use events::{Analysis, Bound, Event, Line, Score, Stats};
+pub use limits::{Clock, Limits};
+pub use searcher::Worker;
+pub use table::Table;
+pub use threads::{Request, search};
+
+/// No line is followed further than this many half-moves.
+const MAX_PLY: usize = 240;
+/// The deepest iteration.
+pub const MAX_DEPTH: i32 = 220;

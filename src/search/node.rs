@@ -1,0 +1,264 @@
+//! The spine of the search: the steps that every position below the root goes through.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use arrayvec::ArrayVec;
+
+use super::{
+    Bound, MAX_DEPTH, MAX_PLY,
+    history::Context,
+    picker::Picker,
+    score,
+    searcher::{Searched, Searcher},
+    table::Entry,
+};
+use crate::{chess::Move, simd::Isa};
+
+/// A node of the principal variation, whose exact score is wanted.
+pub const PV: bool = true;
+/// A node searched with a null window, to learn only which side of it the score is on.
+pub const NON_PV: bool = false;
+
+/// What the steps of one node share.
+pub struct Node {
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    /// Whether a cutoff is expected.
+    pub is_cut: bool,
+    /// In a singular search, the move that is left out.
+    pub excluded: Option<Move>,
+    pub in_check: bool,
+    /// The table's knowledge, with its score counted from the root.
+    pub entry: Entry,
+    pub was_pv: bool,
+    /// The network's output.
+    pub raw_eval: i32,
+    /// The scaled and corrected evaluation; `score::NONE` in check.
+    pub static_eval: i32,
+    /// The static evaluation, or the table's score where that is a better guess.
+    pub estimate: i32,
+    /// The size of the correction: a sign that the evaluation is not to be trusted here.
+    pub uncertainty: i32,
+    /// Whether the static evaluation is above that of the mover's last turn.
+    pub improving: bool,
+    pub context: Context,
+    pub best_score: i32,
+    /// The best move that raised alpha.
+    pub best_move: Option<Move>,
+    /// Moves considered so far, pruned ones included.
+    pub move_count: i32,
+}
+
+/// Moves that were searched and found wanting. Those past the capacity escape their penalty.
+pub type Refuted = ArrayVec<Move, 32>;
+
+impl Node {
+    #[inline(always)]
+    pub fn new(alpha: i32, beta: i32, depth: i32, is_cut: bool) -> Self {
+        Self {
+            alpha,
+            beta,
+            depth,
+            is_cut,
+            excluded: None,
+            in_check: false,
+            entry: Entry::MISSING,
+            was_pv: false,
+            raw_eval: score::NONE,
+            static_eval: score::NONE,
+            estimate: score::NONE,
+            uncertainty: 0,
+            improving: false,
+            context: Context::default(),
+            best_score: -score::INFINITY,
+            best_move: None,
+            move_count: 0,
+        }
+    }
+
+    /// Takes note of a move's score, and says whether it is the new best move.
+    #[inline(always)]
+    pub fn record(&mut self, mv: Move, score: i32) -> bool {
+        self.best_score = self.best_score.max(score);
+        let raises_alpha = score > self.alpha;
+        if raises_alpha {
+            (self.alpha, self.best_move) = (score, Some(mv));
+        }
+        raises_alpha
+    }
+
+    #[inline(always)]
+    pub fn bound(&self) -> Bound {
+        match self.best_move {
+            _ if self.best_score >= self.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        }
+    }
+}
+
+impl<I: Isa> Searcher<'_, I> {
+    /// The score of the position in hand, fail-soft: beyond the window it is only a bound.
+    #[inline(always)]
+    pub fn search<const IS_PV: bool>(&mut self, alpha: i32, beta: i32, depth: i32, is_cut: bool) -> Searched {
+        if depth <= 0 {
+            return self.quiescence::<IS_PV>(alpha, beta);
+        }
+        self.search_without::<IS_PV>(None, alpha, beta, depth, is_cut)
+    }
+
+    pub fn search_without<const IS_PV: bool>(
+        &mut self,
+        excluded: Option<Move>,
+        alpha: i32,
+        beta: i32,
+        depth: i32,
+        is_cut: bool,
+    ) -> Searched {
+        self.isa.enter(
+            #[inline(always)]
+            move || {
+                self.visit::<IS_PV>(Node { excluded, ..Node::new(alpha, beta, depth.min(MAX_DEPTH), is_cut) })
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn visit<const IS_PV: bool>(&mut self, mut node: Node) -> Searched {
+        if let Some(score) = self.settle_by_rules::<IS_PV>(&mut node) {
+            return Ok(score);
+        }
+        self.probe_table::<IS_PV>(&mut node);
+        if !IS_PV && self.table_suffices(&node) {
+            self.learn_from_table_cutoff(&node);
+            return Ok(node.entry.score);
+        }
+
+        self.evaluate(&mut node);
+        self.note_trend(&mut node);
+        self.revise_reduction::<IS_PV>(&mut node);
+        if !IS_PV && let Some(score) = self.prune_node(&node)? {
+            return Ok(score);
+        }
+        node.reduce_without_table_move::<IS_PV>();
+
+        self.prepare_moves(&mut node);
+        let table_move_extension = match self.test_singularity::<IS_PV>(&node)? {
+            Continue(plies) => plies,
+            Break(score) => return Ok(score),
+        };
+
+        let mut picker = Picker::all(node.entry.mv);
+        let mut refuted = Refuted::new();
+        while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            node.move_count += 1;
+            let candidate = self.appraise(&node, mv);
+            if self.prunes_move(&node, &candidate, &mut picker) {
+                continue;
+            }
+
+            let extension = if Some(mv) == node.entry.mv { table_move_extension } else { 0 };
+            let score = self.search_move::<IS_PV>(&node, &candidate, node.depth - 1 + extension)?;
+            if !node.record(mv, score) {
+                let _ = refuted.try_push(mv);
+            } else if IS_PV {
+                self.extend_variation(mv);
+            }
+            if score >= node.beta {
+                self.frame().cutoffs += 1;
+                break;
+            }
+        }
+
+        if node.move_count == 0 {
+            return Ok(self.score_without_moves(&node));
+        }
+        self.learn(&node, &refuted);
+        if node.excluded.is_none() {
+            self.store(&node, node.best_score, node.bound(), node.best_move, node.depth);
+        }
+        Ok(node.best_score)
+    }
+
+    /// Ends a node by the rules alone, or narrows its window to what they allow.
+    #[inline(always)]
+    pub fn settle_by_rules<const IS_PV: bool>(&mut self, node: &mut Node) -> Option<i32> {
+        let ply = self.ply();
+        if IS_PV {
+            self.variations[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if ply >= MAX_PLY || self.path.is_draw() {
+            return Some(score::DRAW);
+        }
+        node.in_check = self.position().in_check();
+        if node.alpha < score::DRAW && node.excluded.is_none() && self.path.can_force_repetition() {
+            (node.alpha, node.best_score) = (score::DRAW, score::DRAW);
+        }
+        // No line from here beats a mate that is already known to be nearer the root.
+        node.alpha = node.alpha.max(score::mated_in(ply));
+        node.beta = node.beta.min(score::mate_in(ply + 1));
+        (node.alpha >= node.beta).then_some(node.alpha)
+    }
+
+    #[inline(always)]
+    pub fn probe_table<const IS_PV: bool>(&self, node: &mut Node) {
+        if let Some(entry) = self.shared.table.probe(self.path.table_key()) {
+            let score = score::from_table(entry.score, self.ply(), self.position().halfmove_clock());
+            node.entry = Entry { score, ..entry };
+        }
+        node.was_pv = IS_PV || node.entry.was_pv;
+    }
+
+    /// Whether a stored result answers this node (+58). Near the fifty-move limit it may not hold.
+    #[inline(always)]
+    pub fn table_suffices(&self, node: &Node) -> bool {
+        node.entry.depth >= node.depth
+            && node.entry.decides(node.beta)
+            && node.excluded.is_none()
+            && self.position().halfmove_clock() < 90
+    }
+
+    /// Work that only a node that searches moves needs.
+    #[inline(always)]
+    pub fn prepare_moves(&mut self, node: &mut Node) {
+        node.entry.mv = self.legal_table_move(node);
+        node.context = self.context();
+        self.frame().context = node.context;
+        self.frames.at(self.path.ply() + 2).cutoffs = 0;
+    }
+
+    /// Two positions can share a slot and a tag, so a stored move may be another position's.
+    #[inline(always)]
+    pub fn legal_table_move(&self, node: &Node) -> Option<Move> {
+        let mv = node.entry.mv?;
+        let position = self.position();
+        self.isa
+            .enter(
+                #[inline(always)]
+                move || position.is_legal(mv),
+            )
+            .then_some(mv)
+    }
+
+    #[inline(always)]
+    fn score_without_moves(&self, node: &Node) -> i32 {
+        match node.excluded {
+            Some(_) => node.alpha,
+            None if node.in_check => score::mated_in(self.ply()),
+            None => score::DRAW,
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, node: &Node, score: i32, bound: Bound, mv: Option<Move>, depth: i32) {
+        let score = score::to_table(score, self.ply());
+        let entry =
+            Entry { mv, score, raw_eval: node.raw_eval, depth, bound: Some(bound), was_pv: node.was_pv };
+        self.shared.table.store(self.path.table_key(), entry);
+    }
+}

@@ -1,0 +1,140 @@
+//! The search's tunable numbers. Each is a constant, or under the feature `tune` a UCI option.
+
+/// A parameter that can be set at run time.
+#[cfg(feature = "tune")]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub range: std::ops::RangeInclusive<i32>,
+    /// How far a tuner should move it to see an effect.
+    pub step: i32,
+    pub value: &'static std::sync::atomic::AtomicI32,
+}
+
+macro_rules! tunables {
+    ($($name:ident = $default:literal, $min:literal..=$max:literal, $step:literal;)+) => {
+        $(
+            const _: () = assert!($min <= $default && $default <= $max && $step > 0);
+
+            #[cfg(not(feature = "tune"))]
+            #[inline(always)]
+            pub const fn $name() -> i32 {
+                $default
+            }
+
+            #[cfg(feature = "tune")]
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                values::$name.load(std::sync::atomic::Ordering::Relaxed)
+            }
+        )+
+
+        #[cfg(feature = "tune")]
+        #[allow(non_upper_case_globals)]
+        mod values {
+            use std::sync::atomic::AtomicI32;
+            $(pub static $name: AtomicI32 = AtomicI32::new($default);)+
+        }
+
+        #[cfg(feature = "tune")]
+        pub static TUNABLES: &[Tunable] = &[$(
+            Tunable { name: stringify!($name), default: $default, range: $min..=$max, step: $step, value: &values::$name }
+        ),+];
+    };
+}
+
+// name = default, range, step. Margins are in the network's units, reductions in 1/1024 plies.
+tunables! {
+    aspiration_depth = 4, 2..=8, 1;
+    aspiration_window = 16, 5..=50, 3;
+    aspiration_score_divisor = 20000, 8000..=50000, 2500;
+    aspiration_growth_percent = 45, 20..=100, 8;
+
+    material_scale_base = 840, 500..=1024, 30;
+    material_scale_per_phase = 9, 0..=24, 2;
+
+    correction_pawn_weight = 50, 0..=128, 6;
+    correction_non_pawn_weight = 45, 0..=128, 6;
+    correction_moves_weight = 45, 0..=128, 6;
+    correction_rate = 128, 32..=384, 16;
+
+    history_bonus_per_ply = 260, 100..=500, 25;
+    history_bonus_cap = 2200, 1000..=4000, 200;
+    history_penalty_per_ply = 260, 100..=500, 25;
+    history_penalty_cap = 1400, 600..=3000, 150;
+    history_parent_bonus_percent = 50, 0..=150, 10;
+    history_eval_swing_weight = 4, 0..=12, 1;
+    history_eval_swing_cap = 400, 0..=1500, 60;
+
+    order_victim_weight = 16, 4..=24, 2;
+    order_good_capture_divisor = 48, 16..=128, 6;
+    order_safe_check_bonus = 8000, 0..=20000, 1200;
+    order_escape_bonus = 6000, 0..=20000, 1200;
+
+    hindsight_deepen_reduction = 3072, 1024..=5120, 256;
+    hindsight_shallow_swing = 120, 20..=300, 15;
+
+    razor_margin_per_ply = 360, 150..=600, 30;
+    razor_depth = 4, 1..=7, 1;
+
+    reverse_futility_per_ply = 75, 30..=140, 7;
+    reverse_futility_improving = 70, 0..=140, 8;
+    reverse_futility_minimum = 20, 0..=80, 6;
+    reverse_futility_depth = 10, 5..=14, 1;
+
+    null_move_depth = 3, 2..=5, 1;
+    null_move_surplus = 160, 0..=400, 25;
+    null_move_surplus_per_ply = 18, 0..=40, 3;
+    null_move_reduction = 4500, 2500..=6500, 250;
+    null_move_reduction_per_ply = 300, 150..=500, 25;
+    null_move_surplus_divisor = 210, 100..=400, 20;
+    null_move_verify_depth = 16, 10..=24, 1;
+
+    probcut_depth = 5, 5..=8, 1;
+    probcut_margin = 240, 120..=400, 18;
+    probcut_improving = 60, 0..=110, 10;
+
+    no_move_reduction_depth = 4, 2..=8, 1;
+
+    late_move_base = 3, 1..=8, 1;
+    futility_margin = 170, 50..=350, 18;
+    futility_per_ply = 110, 50..=200, 10;
+    futility_depth = 8, 4..=13, 1;
+    futility_history_divisor = 200, 80..=800, 25;
+    history_pruning_depth = 5, 2..=8, 1;
+    history_pruning_per_ply = 4000, 1000..=9000, 450;
+    exchange_quiet_per_ply_squared = 20, 8..=50, 3;
+    exchange_noisy_per_ply = 105, 50..=200, 10;
+    exchange_history_divisor = 64, 24..=200, 8;
+
+    singular_depth = 6, 4..=9, 1;
+    singular_margin_sixteenths = 18, 6..=48, 3;
+    singular_double_margin = 16, 0..=60, 4;
+    singular_triple_margin = 90, 30..=200, 12;
+    singular_pv_margin = 220, 50..=400, 25;
+
+    reduction_base = 800, 0..=1600, 90;
+    reduction_log_weight = 390, 250..=550, 20;
+    reduction_noisy = 1000, 0..=2048, 120;
+    reduction_non_pv = 700, 0..=2048, 120;
+    reduction_cut_node = 1600, 0..=3072, 160;
+    reduction_not_improving = 750, 0..=2048, 120;
+    reduction_noisy_table_move = 900, 0..=2048, 120;
+    reduction_many_cutoffs = 850, 0..=2048, 120;
+    reduction_was_pv = 1100, 0..=2560, 130;
+    reduction_check = 950, 0..=2048, 120;
+    reduction_history_divisor = 11, 5..=24, 1;
+    reduction_correction_weight = 5, 0..=16, 1;
+    deeper_margin = 50, 15..=120, 7;
+    shallower_margin = 8, 0..=30, 2;
+
+    quiescence_futility_margin = 200, 80..=400, 20;
+    quiescence_exchange_threshold = -40, -150..=0, 12;
+    quiescence_move_limit = 3, 2..=8, 1;
+
+    time_moves_to_plan = 22, 12..=45, 2;
+    time_increment_percent = 75, 40..=100, 5;
+    time_hard_percent = 60, 30..=80, 5;
+    time_node_share_base = 250, 210..=320, 10;
+    time_node_share_weight = 180, 100..=200, 10;
+}

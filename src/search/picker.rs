@@ -1,0 +1,277 @@
+//! Hands out a node's moves, likeliest cutoff first, generating each kind only when it is needed (+30).
+
+use arrayvec::ArrayVec;
+
+use super::{
+    exchange,
+    history::{Context, History},
+    params,
+};
+use crate::{
+    chess::{Bitboard, MAX_MOVES, Move, PieceKind, Position, Stage, attacks},
+    simd::Isa,
+};
+
+/// A move in the low half under its score in the high half, so that comparing the two compares scores.
+type Scored = i32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    TableMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Quiet,
+    BadNoisy,
+}
+
+pub struct Picker {
+    phase: Phase,
+    table_move: Option<Move>,
+    wants_quiets: bool,
+    /// If set, noisy moves whose exchange falls short of it are dropped, not put off.
+    exchange_threshold: Option<i32>,
+    /// The noisy moves that were put off, then the moves of the present phase.
+    moves: ArrayVec<Scored, MAX_MOVES>,
+    put_off: usize,
+    put_off_tried: usize,
+}
+
+impl Picker {
+    /// Every legal move: the table's, good captures, quiet moves, bad captures. `table_move` must be legal.
+    #[inline(always)]
+    pub fn all(table_move: Option<Move>) -> Self {
+        Self {
+            phase: Phase::TableMove,
+            table_move,
+            wants_quiets: true,
+            exchange_threshold: None,
+            moves: ArrayVec::new(),
+            put_off: 0,
+            put_off_tried: 0,
+        }
+    }
+
+    /// From now on, only noisy moves whose exchange reaches `threshold`. The table's move is not tested.
+    #[inline(always)]
+    pub fn only_noisy_reaching(&mut self, threshold: i32) {
+        self.exchange_threshold = Some(threshold);
+        self.wants_quiets = false;
+    }
+
+    /// Bad captures still follow.
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.wants_quiets = false;
+    }
+
+    #[inline(always)]
+    pub fn is_at_bad_noisy(&self) -> bool {
+        self.phase == Phase::BadNoisy
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        history: &History,
+        context: &Context,
+    ) -> Option<Move> {
+        if self.phase == Phase::TableMove {
+            self.phase = Phase::GenerateNoisy;
+            if self.table_move.is_some_and(|mv| self.wants_quiets || mv.is_noisy()) {
+                return self.table_move;
+            }
+        }
+        isa.enter(
+            #[inline(always)]
+            move || self.next_generated(position, history, context),
+        )
+    }
+
+    #[inline(always)]
+    fn next_generated(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
+        if self.phase == Phase::GenerateNoisy {
+            self.phase = Phase::GoodNoisy;
+            self.generate(
+                position,
+                Stage::Noisy,
+                #[inline(always)]
+                |mv| noisy_score(position, history, context, mv),
+            );
+        }
+        if self.phase == Phase::GoodNoisy {
+            if let Some(mv) = self.next_good_noisy(position, history, context) {
+                return Some(mv);
+            }
+            self.phase = Phase::Quiet;
+            if self.wants_quiets {
+                let hints = QuietHints::new(position, context.threats);
+                self.generate(
+                    position,
+                    Stage::Quiet,
+                    #[inline(always)]
+                    |mv| history.quiet(position, context, mv) + hints.bonus(position, mv),
+                );
+            }
+        }
+        if self.phase == Phase::Quiet {
+            if self.wants_quiets
+                && let Some(mv) = self.take_best()
+            {
+                return Some(mv);
+            }
+            self.phase = Phase::BadNoisy;
+        }
+        self.put_off_tried += 1;
+        self.moves[..self.put_off]
+            .get(self.put_off_tried - 1)
+            .and_then(|&scored| Move::from_bits(scored as u16))
+    }
+
+    #[inline(always)]
+    fn generate(&mut self, position: &Position, stage: Stage, score: impl Fn(Move) -> i32) {
+        position.for_each_move(
+            stage,
+            #[inline(always)]
+            |mv| self.moves.push(mv.bits().into()),
+        );
+        for scored in &mut self.moves[self.put_off..] {
+            if let Some(mv) = Move::from_bits(*scored as u16) {
+                // A quarter of any score fits 16 bits.
+                *scored |= score(mv) >> 2 << 16;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_good_noisy(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
+        while let Some(mv) = self.take_best() {
+            // A capture that has often worked may lose a little material and still count as good.
+            let threshold = match self.exchange_threshold {
+                Some(threshold) => threshold,
+                None => -noisy_score(position, history, context, mv) / params::order_good_capture_divisor(),
+            };
+            if !is_underpromotion(mv) && exchange::reaches(position, mv, threshold) {
+                return Some(mv);
+            }
+            if self.exchange_threshold.is_none() {
+                self.moves.push(mv.bits().into());
+                let last = self.moves.len() - 1;
+                self.moves.swap(self.put_off, last);
+                self.put_off += 1;
+            }
+        }
+        None
+    }
+
+    /// Most nodes use only a move or two, so selecting beats sorting.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
+        while self.moves.len() > self.put_off {
+            let mut best = i64::MIN;
+            for (index, &scored) in self.moves[self.put_off..].iter().enumerate() {
+                best = best.max(i64::from(scored) << 32 | index as i64);
+            }
+            let mv = Move::from_bits(self.moves.swap_remove(self.put_off + best as u32 as usize) as u16);
+            if mv != self.table_move {
+                return mv;
+            }
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn noisy_score(position: &Position, history: &History, context: &Context, mv: Move) -> i32 {
+    params::order_victim_weight() * exchange::gain(position, mv) + history.noisy(position, context, mv)
+}
+
+#[inline(always)]
+fn is_underpromotion(mv: Move) -> bool {
+    mv.promotion().is_some_and(|kind| kind != PieceKind::Queen)
+}
+
+/// What the board itself says about quiet moves, for each kind of man.
+struct QuietHints {
+    /// Unattacked squares from which it gives check (+3).
+    safe_checks: [Bitboard; PieceKind::COUNT],
+    /// Squares where a cheaper man attacks it (+2).
+    dangers: [Bitboard; PieceKind::COUNT],
+}
+
+impl QuietHints {
+    #[inline(always)]
+    fn new(position: &Position, threats: Bitboard) -> Self {
+        let (them, occupied) = (!position.side_to_move(), position.occupied());
+        let king = position.king(them);
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let by_pawns = attacks::pawns(them, position.pieces(them, PieceKind::Pawn));
+        let mut by_minors = by_pawns;
+        for square in position.pieces(them, PieceKind::Knight) {
+            by_minors |= attacks::knight(square);
+        }
+        for square in position.pieces(them, PieceKind::Bishop) {
+            by_minors |= attacks::bishop(square, occupied);
+        }
+        let (safe, none) = (!threats, Bitboard::EMPTY);
+        Self {
+            safe_checks: [
+                attacks::pawn(them, king) & safe,
+                attacks::knight(king) & safe,
+                diagonal & safe,
+                straight & safe,
+                (diagonal | straight) & safe,
+                none,
+            ],
+            dangers: [none, by_pawns, by_pawns, by_minors, by_minors, none],
+        }
+    }
+
+    #[inline(always)]
+    fn bonus(&self, position: &Position, mv: Move) -> i32 {
+        let kind = position.moved_piece(mv).kind();
+        let danger = |square| i32::from(self.dangers[kind].contains(square));
+        params::order_safe_check_bonus() * i32::from(self.safe_checks[kind].contains(mv.to()))
+            + params::order_escape_bonus() * (danger(mv.from()) - danger(mv.to()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        chess::random_games,
+        simd::{CpuLevel, with_isa},
+    };
+
+    fn drain(mut picker: Picker, position: &Position, history: &History) -> Vec<Move> {
+        let context = Context { threats: position.threats(), ..Context::default() };
+        std::iter::from_fn(|| {
+            with_isa!(CpuLevel::best(), |isa| picker.next(isa, position, history, &context))
+        })
+        .collect()
+    }
+
+    fn sorted(mut moves: Vec<Move>) -> Vec<Move> {
+        moves.sort_by_key(|mv| mv.bits());
+        moves
+    }
+
+    #[test]
+    fn each_legal_move_comes_once_and_skipping_quiets_keeps_every_capture() {
+        let history = bytemuck::zeroed_box::<History>();
+        for (index, position) in random_games::positions(30).enumerate() {
+            let mut legal = position.legal_moves();
+            let table_move = legal.get(index % 40).copied();
+            let picked = drain(Picker::all(table_move), &position, &history);
+            assert!(table_move.is_none_or(|mv| mv == picked[0]));
+            assert_eq!(sorted(picked), sorted(legal.clone()));
+
+            let mut picker = Picker::all(table_move);
+            picker.skip_quiets();
+            legal.retain(|mv| mv.is_noisy());
+            assert_eq!(sorted(drain(picker, &position, &history)), sorted(legal));
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Giving up early on a node, or on a move, that is very unlikely to matter.
+
+use super::{
+    Bound, exchange,
+    node::{NON_PV, Node},
+    params,
+    picker::Picker,
+    reduction::{Candidate, PLY},
+    score,
+    searcher::{Searched, Searcher},
+};
+use crate::{
+    chess::{Move, PieceKind, Position, attacks},
+    simd::Isa,
+};
+
+impl<I: Isa> Searcher<'_, I> {
+    /// A score that ends a non-PV node before its moves are searched. All these tests rest on the evaluation,
+    /// so none applies in check or when a proven result is at stake.
+    #[inline(always)]
+    pub fn prune_node(&mut self, node: &Node) -> Searched<Option<i32>> {
+        if node.in_check || node.excluded.is_some() || score::is_decisive(node.beta) {
+            return Ok(None);
+        }
+        if let Some(score) = reverse_futility(node) {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.razor(node)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.null_move(node)? {
+            return Ok(Some(score));
+        }
+        self.probcut(node)
+    }
+
+    /// Far below alpha only a capture could help, so quiescence may confirm the fail low (+9).
+    #[inline(always)]
+    fn razor(&mut self, node: &Node) -> Searched<Option<i32>> {
+        let is_hopeless = node.estimate + params::razor_margin_per_ply() * node.depth < node.alpha;
+        // With a won game, what beats alpha is often a quiet mate.
+        if node.depth > params::razor_depth() || !is_hopeless || node.alpha > 2000 {
+            return Ok(None);
+        }
+        let score = self.quiescence::<NON_PV>(node.alpha, node.beta)?;
+        Ok((score <= node.alpha).then_some(score))
+    }
+
+    /// If the mover could pass and still reach beta, some real move will (+85). That fails in zugzwang,
+    /// so the mover needs a piece, and a deep cutoff is verified by a search with no passes.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node) -> Searched<Option<i32>> {
+        let surplus_needed = params::null_move_surplus() - params::null_move_surplus_per_ply() * node.depth;
+        if !node.is_cut
+            || node.depth < params::null_move_depth()
+            || node.estimate < node.beta
+            || node.static_eval < node.beta + surplus_needed
+            || self.ancestor(1).mv.is_none()
+            || self.ply() < self.null_move_from_ply
+            || !has_piece(self.position())
+        {
+            return Ok(None);
+        }
+        let depth = node.depth - null_move_reduction(node.depth, node.estimate - node.beta);
+        self.pass();
+        let score = -self.search::<NON_PV>(-node.beta, -node.alpha, depth, false)?;
+        self.unpass();
+        if score < node.beta {
+            return Ok(None);
+        }
+        if node.depth >= params::null_move_verify_depth() && self.null_move_from_ply == 0 {
+            self.null_move_from_ply = self.ply() + (depth.max(1) * 3 / 4 + 1) as usize;
+            let verified = self.search::<NON_PV>(node.alpha, node.beta, depth, false)?;
+            self.null_move_from_ply = 0;
+            if verified < node.beta {
+                return Ok(None);
+            }
+        }
+        // A mate found after a pass is not proven.
+        Ok(Some(if score::is_win(score) { node.beta } else { score }))
+    }
+
+    /// A capture that beats beta by a wide margin at a shallow depth will beat beta at the full one (+7).
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node) -> Searched<Option<i32>> {
+        let raised =
+            node.beta + params::probcut_margin() - params::probcut_improving() * i32::from(node.improving);
+        let table_denies_it = node.entry.bound.is_some() && node.entry.score < raised;
+        if node.depth < params::probcut_depth() || table_denies_it || score::is_decisive(raised) {
+            return Ok(None);
+        }
+        let (context, depth) = (self.context(), node.depth - 4);
+        let mut picker = Picker::all(self.legal_table_move(node));
+        picker.only_noisy_reaching(raised - node.static_eval);
+        while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &context) {
+            self.make(mv)?;
+            let mut score = -self.quiescence::<NON_PV>(-raised, 1 - raised)?;
+            if score >= raised {
+                score = -self.search::<NON_PV>(-raised, 1 - raised, depth, !node.is_cut)?;
+            }
+            self.unmake();
+            if score >= raised {
+                self.store(node, score, Bound::Lower, Some(mv), depth + 1);
+                return Ok(Some(if score::is_decisive(score) {
+                    score
+                } else {
+                    score - (raised - node.beta)
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether to skip a move. Never before some move has avoided a loss, or the search would claim false mates.
+    #[inline(always)]
+    pub fn prunes_move(&self, node: &Node, candidate: &Candidate, picker: &mut Picker) -> bool {
+        let (position, mv) = (self.position(), candidate.mv);
+        if score::is_loss(node.best_score) || node.move_count == 1 {
+            return false;
+        }
+        let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
+        if mv.is_noisy() {
+            let is_futile = picker.is_at_bad_noisy()
+                && is_futile(node, reduced_depth, exchange::gain(position, mv))
+                && !checks_directly(position, mv);
+            return is_futile
+                || !exchange::reaches(position, mv, noisy_exchange_threshold(node.depth, candidate.history));
+        }
+        // Late quiet moves (+14), and those that cannot lift the evaluation to alpha (+8). Checks are spared (+3).
+        let is_late = node.move_count > late_move_limit(node.depth, node.improving);
+        let is_futile =
+            is_futile(node, reduced_depth, candidate.history / params::futility_history_divisor());
+        if (is_late || is_futile) && !checks_directly(position, mv) {
+            picker.skip_quiets();
+            return true;
+        }
+        // Moves that have failed again and again (+5), and those that hang material (+18).
+        let has_bad_history = node.depth <= params::history_pruning_depth()
+            && candidate.history < -params::history_pruning_per_ply() * node.depth;
+        let threshold = -params::exchange_quiet_per_ply_squared() * reduced_depth * reduced_depth;
+        has_bad_history || !exchange::reaches(position, mv, threshold)
+    }
+}
+
+/// So far above beta that the opponent will not recover in the depth left (+73).
+#[inline(always)]
+fn reverse_futility(node: &Node) -> Option<i32> {
+    let is_safe = node.estimate - reverse_futility_margin(node.depth, node.improving) >= node.beta;
+    (node.depth <= params::reverse_futility_depth() && is_safe)
+        .then(|| score::soften(node.estimate, node.beta))
+}
+
+#[inline(always)]
+fn reverse_futility_margin(depth: i32, improving: bool) -> i32 {
+    let margin = params::reverse_futility_per_ply() * depth
+        - params::reverse_futility_improving() * i32::from(improving);
+    margin.max(params::reverse_futility_minimum())
+}
+
+#[inline(always)]
+fn null_move_reduction(depth: i32, surplus: i32) -> i32 {
+    (params::null_move_reduction() + params::null_move_reduction_per_ply() * depth) / PLY
+        + (surplus / params::null_move_surplus_divisor()).min(4)
+}
+
+#[inline(always)]
+fn late_move_limit(depth: i32, improving: bool) -> i32 {
+    (params::late_move_base() + depth * depth) >> u32::from(!improving)
+}
+
+/// Whether the evaluation, with `hope` and a margin added, still falls short of alpha.
+#[inline(always)]
+fn is_futile(node: &Node, reduced_depth: i32, hope: i32) -> bool {
+    let margin = params::futility_margin() + params::futility_per_ply() * reduced_depth;
+    !node.in_check
+        && reduced_depth <= params::futility_depth()
+        && node.static_eval + margin + hope <= node.alpha
+}
+
+#[inline(always)]
+fn noisy_exchange_threshold(depth: i32, history: i32) -> i32 {
+    (-params::exchange_noisy_per_ply() * depth - history / params::exchange_history_divisor()).min(0)
+}
+
+#[inline(always)]
+fn has_piece(position: &Position) -> bool {
+    (position.side(position.side_to_move()) & !position.kind(PieceKind::Pawn)).has_several()
+}
+
+/// Whether the man that moves attacks the enemy king afterwards. Discovered checks are missed.
+#[inline(always)]
+pub fn checks_directly(position: &Position, mv: Move) -> bool {
+    attacks::of(position.moved_piece(mv), mv.to(), position.occupied())
+        .contains(position.king(!position.side_to_move()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn margins_keep_their_sign_and_grow_with_depth() {
+        for depth in 1..100 {
+            assert!(reverse_futility_margin(depth, true) > 0);
+            assert!(reverse_futility_margin(depth + 1, false) > reverse_futility_margin(depth, false));
+            assert!(late_move_limit(depth, true) > late_move_limit(depth, false));
+            assert!(late_move_limit(depth, false) >= 1);
+            assert!(noisy_exchange_threshold(depth, -16_384) <= 0);
+            assert!(null_move_reduction(depth, 30_000) <= null_move_reduction(depth, 0) + 4);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Beyond the nominal depth, captures are played out until the position is quiet enough to evaluate (~155).
+
+use super::{
+    Bound, exchange,
+    node::Node,
+    params,
+    picker::Picker,
+    pruning::checks_directly,
+    score,
+    searcher::{Searched, Searcher},
+};
+use crate::{chess::Move, simd::Isa};
+
+impl<I: Isa> Searcher<'_, I> {
+    pub fn quiescence<const IS_PV: bool>(&mut self, alpha: i32, beta: i32) -> Searched {
+        self.isa.enter(
+            #[inline(always)]
+            move || self.visit_quiescent::<IS_PV>(Node::new(alpha, beta, 0, false)),
+        )
+    }
+
+    #[inline(always)]
+    fn visit_quiescent<const IS_PV: bool>(&mut self, mut node: Node) -> Searched {
+        if let Some(score) = self.settle_by_rules::<IS_PV>(&mut node) {
+            return Ok(score);
+        }
+        self.probe_table::<IS_PV>(&mut node);
+        if !IS_PV && self.table_suffices(&node) {
+            return Ok(node.entry.score);
+        }
+
+        // Unless in check, the mover may stand pat: some quiet move surely keeps the evaluation.
+        self.evaluate(&mut node);
+        if !node.in_check {
+            if node.estimate >= node.beta {
+                return Ok(score::soften(node.estimate, node.beta));
+            }
+            node.best_score = node.best_score.max(node.estimate);
+            node.alpha = node.alpha.max(node.estimate);
+        }
+
+        node.context = self.context();
+        let mut picker = Picker::all(self.legal_table_move(&node));
+        loop {
+            // In check, every evasion is tried until one avoids the loss.
+            if !score::is_loss(node.best_score) {
+                picker.only_noisy_reaching(params::quiescence_exchange_threshold());
+            }
+            let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) else {
+                break;
+            };
+            node.move_count += 1;
+            if self.prunes_capture(&mut node, mv) {
+                continue;
+            }
+            self.make(mv)?;
+            let score = -self.quiescence::<IS_PV>(-node.beta, -node.alpha)?;
+            self.unmake();
+            if node.record(mv, score) && IS_PV {
+                self.extend_variation(mv);
+            }
+            if score >= node.beta {
+                break;
+            }
+        }
+
+        if node.best_score == -score::INFINITY {
+            return Ok(score::mated_in(self.ply()));
+        }
+        let bound = if node.best_score >= node.beta { Bound::Lower } else { Bound::Upper };
+        self.store(&node, node.best_score, bound, node.best_move, 0);
+        Ok(node.best_score)
+    }
+
+    /// Skips late captures (+6) and those that cannot lift the evaluation to alpha (+2).
+    /// Recaptures, promotions and checks are always tried.
+    #[inline(always)]
+    fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {
+        let position = self.position();
+        let is_recapture = self.ancestor(1).mv.is_some_and(|last| last.to() == mv.to());
+        if node.in_check || is_recapture || mv.promotion().is_some() || checks_directly(position, mv) {
+            return false;
+        }
+        // The network values a man at about twice its exchange value.
+        let hope = node.static_eval + params::quiescence_futility_margin() + 2 * exchange::gain(position, mv);
+        if hope <= node.alpha {
+            node.best_score = node.best_score.max(hope);
+        }
+        hope <= node.alpha || node.move_count > params::quiescence_move_limit()
+    }
+}

@@ -1,0 +1,135 @@
+//! How deep each move is searched: principal variation search with late move reductions.
+
+use once_cell::sync::Lazy;
+
+use super::{
+    node::{NON_PV, Node, PV},
+    params,
+    searcher::{Searched, Searcher},
+};
+use crate::{chess::Move, simd::Isa};
+
+/// Reductions are counted in fractions of a ply.
+pub const PLY: i32 = 1024;
+
+/// A move about to be pruned or searched.
+pub struct Candidate {
+    pub mv: Move,
+    pub history: i32,
+    /// The reduction that its lateness and history call for, before the kind of node is considered.
+    pub base_reduction: i32,
+}
+
+/// Natural logarithms, times 32.
+pub struct Logarithms([i32; 256]);
+
+impl Logarithms {
+    pub fn get() -> &'static Self {
+        static TABLE: Lazy<Logarithms> =
+            Lazy::new(|| Logarithms(std::array::from_fn(|n| ((n.max(1) as f64).ln() * 32.0).round() as i32)));
+        &TABLE
+    }
+
+    #[inline(always)]
+    fn of(&self, n: i32) -> i32 {
+        self.0[n.clamp(0, 255) as usize]
+    }
+}
+
+impl Node {
+    /// An important node that the table knows no move for was not important before (+5).
+    #[inline(always)]
+    pub fn reduce_without_table_move<const IS_PV: bool>(&mut self) {
+        let is_deep = self.depth >= params::no_move_reduction_depth();
+        if (IS_PV || self.is_cut) && is_deep && self.entry.mv.is_none() && self.excluded.is_none() {
+            self.depth -= 1;
+        }
+    }
+}
+
+impl<I: Isa> Searcher<'_, I> {
+    #[inline(always)]
+    pub fn appraise(&self, node: &Node, mv: Move) -> Candidate {
+        let lateness = self.logarithms.of(node.depth) * self.logarithms.of(node.move_count);
+        let mut reduction = params::reduction_base() + lateness * params::reduction_log_weight() / PLY;
+        let history = if mv.is_noisy() {
+            reduction -= params::reduction_noisy();
+            self.history.noisy(self.position(), &node.context, mv)
+        } else {
+            self.history.quiet(self.position(), &node.context, mv)
+        };
+        Candidate { mv, history, base_reduction: reduction - history / params::reduction_history_divisor() }
+    }
+
+    /// The first move gets the node's full window. The others need only be shown no better, which a null window
+    /// (+12) and a reduced depth (+128) do cheaply; one that surprises is searched again in earnest.
+    #[inline(always)]
+    pub fn search_move<const IS_PV: bool>(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate,
+        mut depth: i32,
+    ) -> Searched {
+        let (alpha, is_first) = (node.alpha, node.move_count == 1);
+        let child_cutoffs = self.frames.at(self.path.ply() + 1).cutoffs;
+        let ply = self.ply();
+        self.make(candidate.mv)?;
+
+        let mut score = alpha + 1;
+        let mut needs_full_depth = !IS_PV || !is_first;
+        if node.depth >= 2 && node.move_count > 1 + i32::from(IS_PV) {
+            let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
+            let reduced = (depth - reduction / PLY).clamp(1, depth);
+            self.frames.at(ply).reduction = (depth - reduced) * PLY;
+            score = -self.search::<NON_PV>(-alpha - 1, -alpha, reduced, true)?;
+            self.frames.at(ply).reduction = 0;
+            if score > alpha && reduced < depth {
+                // How far it beat the best move so far hints at what it deserves (+6).
+                depth += i32::from(score > node.best_score + params::deeper_margin() + 2 * depth);
+                depth -= i32::from(score < node.best_score + params::shallower_margin());
+            }
+            needs_full_depth = score > alpha && reduced < depth;
+        }
+        if needs_full_depth {
+            score = -self.search::<NON_PV>(-alpha - 1, -alpha, depth, !node.is_cut)?;
+        }
+        if IS_PV && score > alpha {
+            score = -self.search::<PV>(-node.beta, -alpha, depth, false)?;
+        }
+
+        self.unmake();
+        Ok(score)
+    }
+
+    /// The parent reduced this node before seeing its evaluation. Now that it is known, think again (+6).
+    #[inline(always)]
+    pub fn revise_reduction<const IS_PV: bool>(&self, node: &mut Node) {
+        let Some(swing) = self.swing(node) else { return };
+        let reduction = self.ancestor(1).reduction;
+        if reduction >= params::hindsight_deepen_reduction() && swing > 0 {
+            node.depth += 1;
+        } else if !IS_PV && reduction > 0 && node.depth >= 2 && swing < -params::hindsight_shallow_swing() {
+            node.depth -= 1;
+        }
+    }
+}
+
+/// Each term is worth 6 to 11.
+#[inline(always)]
+fn reduction<const IS_PV: bool>(
+    node: &Node,
+    candidate: &Candidate,
+    gives_check: bool,
+    child_cutoffs: u32,
+) -> i32 {
+    let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+    candidate.base_reduction
+        + when(!IS_PV, params::reduction_non_pv())
+        + when(node.is_cut, params::reduction_cut_node())
+        + when(!node.improving, params::reduction_not_improving())
+        + when(node.entry.mv.is_some_and(Move::is_noisy), params::reduction_noisy_table_move())
+        + when(child_cutoffs > 2, params::reduction_many_cutoffs())
+        - when(node.was_pv, params::reduction_was_pv())
+        - when(gives_check, params::reduction_check())
+        - node.uncertainty * params::reduction_correction_weight()
+}

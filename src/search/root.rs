@@ -1,0 +1,87 @@
+//! The root node. It differs from the others in that it prunes nothing and must come back with a line.
+
+use super::{
+    Bound, Event, Line,
+    node::{Node, PV, Refuted},
+    picker::Picker,
+    searcher::{QUIET_PERIOD, Searched, Searcher},
+};
+use crate::{chess::Move, simd::Isa};
+
+/// A move that the search may choose.
+pub struct RootMove {
+    pub mv: Move,
+    /// Nodes spent on it in this search.
+    pub nodes: u64,
+    /// Whether an earlier line of this iteration already starts with it.
+    pub is_taken: bool,
+}
+
+/// The search for one line: the best among the root moves not yet taken.
+pub struct Root {
+    pub moves: Vec<RootMove>,
+    /// The move to try first.
+    pub favourite: Option<Move>,
+    /// The last line that raised alpha. It outlives an abort.
+    pub found: Option<Line>,
+}
+
+impl<I: Isa> Searcher<'_, I> {
+    pub fn search_root(&mut self, root: &mut Root, alpha: i32, beta: i32, depth: i32) -> Searched {
+        let mut node = Node { in_check: self.position().in_check(), ..Node::new(alpha, beta, depth, false) };
+        self.probe_table::<PV>(&mut node);
+        node.entry.mv = root.favourite.or(node.entry.mv);
+        self.evaluate(&mut node);
+        self.note_trend(&mut node);
+        self.prepare_moves(&mut node);
+
+        let taken = root.moves.iter().filter(|root_move| root_move.is_taken).count();
+        let mut picker = Picker::all(node.entry.mv);
+        let mut refuted = Refuted::new();
+        while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) {
+            let Some(root_move) =
+                root.moves.iter_mut().find(|root_move| root_move.mv == mv && !root_move.is_taken)
+            else {
+                continue;
+            };
+            node.move_count += 1;
+            self.announce(mv, taken as u32 + node.move_count as u32);
+
+            let nodes_before = self.nodes;
+            let candidate = self.appraise(&node, mv);
+            let score = self.search_move::<PV>(&node, &candidate, depth - 1)?;
+            root_move.nodes += self.nodes - nodes_before;
+            if node.record(mv, score) {
+                self.extend_variation(mv);
+                let moves = self.variations[0].iter().rev().copied().collect();
+                root.found = Some(self.line(score, node.bound(), moves));
+                root.favourite = Some(mv);
+            } else {
+                let _ = refuted.try_push(mv);
+            }
+            if score >= beta {
+                break;
+            }
+        }
+
+        // With moves left out, the score is not the position's.
+        if node.move_count == self.position().count_moves() as i32
+            || node.bound() == Bound::Lower && taken == 0
+        {
+            self.learn(&node, &refuted);
+            self.store(&node, node.best_score, node.bound(), node.best_move, depth);
+        }
+        Ok(node.best_score)
+    }
+
+    pub fn line(&self, score: i32, bound: Bound, moves: Vec<Move>) -> Line {
+        Line::new(self.root_depth, self.selective_depth.max(moves.len()), score, bound, moves)
+    }
+
+    fn announce(&mut self, mv: Move, number: u32) {
+        if self.sink.is_some() && self.shared.timer.elapsed() >= QUIET_PERIOD {
+            let depth = self.root_depth as u32;
+            self.report(|_| Event::CurrentMove { depth, mv, number });
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! One thread's state during a search, and the bookkeeping around each move that it makes.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+
+use super::{
+    Event, MAX_PLY,
+    correction::Corrections,
+    history::{Arrival, CONTINUATION_PLIES, Context, History},
+    path::{PLIES, Path},
+    reduction::Logarithms,
+    score,
+    threads::Shared,
+};
+use crate::{
+    chess::{Move, Position},
+    memory::{HugeSlice, OutOfMemory},
+    nnue::{Evaluator, Network},
+    simd::Isa,
+};
+
+/// Limits are tested after this many nodes, which is well under a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+/// A search reports more than its iterations only after this long, to spare fast games the output.
+pub const QUIET_PERIOD: Duration = Duration::from_secs(3);
+
+/// A limit was reached. As an error, it keeps an unfinished score from reaching any table.
+pub struct Aborted;
+
+pub type Searched<T = i32> = Result<T, Aborted>;
+
+#[derive(Zeroable)]
+struct Memory {
+    history: History,
+    corrections: Corrections,
+}
+
+/// What a thread keeps from one search to the next.
+pub struct Worker {
+    memory: HugeSlice<Memory>,
+    evaluator: Evaluator,
+}
+
+impl Worker {
+    pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
+        let memory = HugeSlice::zeroed(1, 1)?;
+        Ok(Self { memory, evaluator: Evaluator::new(network, &Position::default(), MAX_PLY) })
+    }
+
+    pub fn set_network(&mut self, network: Arc<Network>) {
+        self.evaluator = Evaluator::new(network, &Position::default(), MAX_PLY);
+    }
+
+    pub fn forget(&mut self) {
+        self.memory.zero(1);
+    }
+}
+
+/// What a node leaves for the nodes below it to read.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// `score::NONE` in check.
+    pub static_eval: i32,
+    pub context: Context,
+    /// The move being searched; `None` for a pass.
+    pub mv: Option<Move>,
+    pub arrival: Arrival,
+    /// By how much that move's search is reduced, in 1/1024 plies.
+    pub reduction: i32,
+    /// Cutoffs at this ply since the grandparent node was entered.
+    pub cutoffs: u32,
+}
+
+/// One frame for each ply. Looking back past the root wraps round to unused, blank frames.
+pub struct Frames([Frame; PLIES]);
+
+impl Frames {
+    #[inline(always)]
+    pub fn at(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[ply % PLIES]
+    }
+
+    #[inline(always)]
+    pub fn before(&self, ply: usize, distance: usize) -> &Frame {
+        &self.0[ply.wrapping_sub(distance) % PLIES]
+    }
+}
+
+pub struct Searcher<'a, I> {
+    pub isa: I,
+    pub shared: &'a Shared<'a>,
+    /// Only the main thread has one.
+    pub sink: Option<&'a mut dyn FnMut(Event)>,
+    pub history: &'a mut History,
+    pub corrections: &'a mut Corrections,
+    pub evaluator: &'a mut Evaluator,
+    pub logarithms: &'static Logarithms,
+    pub path: Path,
+    pub frames: Frames,
+    /// The principal variation from each ply, last move first.
+    pub variations: Vec<ArrayVec<Move, MAX_PLY>>,
+    pub root_depth: i32,
+    pub selective_depth: usize,
+    /// No null move is tried before this ply while one is being verified.
+    pub null_move_from_ply: usize,
+    pub nodes: u64,
+    nodes_shared: u64,
+    next_poll: u64,
+    next_progress: Duration,
+}
+
+impl<'a, I: Isa> Searcher<'a, I> {
+    pub fn new(
+        isa: I,
+        shared: &'a Shared,
+        worker: &'a mut Worker,
+        sink: Option<&'a mut dyn FnMut(Event)>,
+    ) -> Self {
+        let Memory { history, corrections } = &mut worker.memory[0];
+        let game = shared.request.game;
+        worker.evaluator.reset(game.position());
+        let blank = Frame {
+            static_eval: score::NONE,
+            context: Context::default(),
+            mv: None,
+            arrival: Arrival::default(),
+            reduction: 0,
+            cutoffs: 0,
+        };
+        Self {
+            isa,
+            shared,
+            sink,
+            history,
+            corrections,
+            evaluator: &mut worker.evaluator,
+            logarithms: Logarithms::get(),
+            path: Path::new(game),
+            frames: Frames([blank; PLIES]),
+            variations: (0..=MAX_PLY).map(|_| ArrayVec::new()).collect(),
+            root_depth: 0,
+            selective_depth: 0,
+            null_move_from_ply: 0,
+            nodes: 0,
+            nodes_shared: 0,
+            next_poll: shared.nodes_until_poll(POLL_INTERVAL),
+            next_progress: QUIET_PERIOD,
+        }
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> &Position {
+        self.path.position()
+    }
+
+    #[inline(always)]
+    pub fn ply(&self) -> usize {
+        self.path.ply()
+    }
+
+    #[inline(always)]
+    pub fn frame(&mut self) -> &mut Frame {
+        self.frames.at(self.path.ply())
+    }
+
+    /// The frame of the node this many plies up.
+    #[inline(always)]
+    pub fn ancestor(&self, distance: usize) -> &Frame {
+        self.frames.before(self.ply(), distance)
+    }
+
+    #[inline(always)]
+    pub fn context(&self) -> Context {
+        let [last, second_last, fourth_last] = CONTINUATION_PLIES;
+        let earlier = [
+            self.ancestor(last).arrival,
+            self.ancestor(second_last).arrival,
+            self.ancestor(fourth_last).arrival,
+        ];
+        Context { threats: self.position().threats(), earlier }
+    }
+
+    /// Makes a legal move. This is the only place where a node is counted, and where a search can be aborted.
+    #[inline(always)]
+    pub fn make(&mut self, mv: Move) -> Searched<()> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        self.shared.table.prefetch(self.path.likely_table_key_after(mv));
+        (self.frame().mv, self.frame().arrival) = (Some(mv), Arrival::of(self.position(), mv));
+        self.evaluator.push(self.path.position(), mv);
+        self.path.make(mv);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.path.unmake();
+        self.evaluator.pop();
+    }
+
+    #[inline(always)]
+    pub fn pass(&mut self) {
+        (self.frame().mv, self.frame().arrival) = (None, Arrival::default());
+        self.path.pass();
+        self.shared.table.prefetch(self.path.table_key());
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self) {
+        self.path.unmake();
+    }
+
+    /// Makes this node's variation `mv` followed by the variation just found below it.
+    pub fn extend_variation(&mut self, mv: Move) {
+        if let [variation, below, ..] = &mut self.variations[self.path.ply()..] {
+            variation.clone_from(below);
+            variation.push(mv);
+        }
+    }
+
+    /// Adds this thread's new nodes to the count of all threads.
+    pub fn share_nodes(&mut self) {
+        self.shared.nodes.fetch_add(self.nodes - self.nodes_shared, Relaxed);
+        self.nodes_shared = self.nodes;
+    }
+
+    pub fn report(&mut self, event: impl FnOnce(&Shared) -> Event) {
+        self.share_nodes();
+        if let Some(sink) = &mut self.sink {
+            sink(event(self.shared));
+        }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Searched<()> {
+        self.share_nodes();
+        let interval = self.shared.nodes_until_poll(POLL_INTERVAL);
+        if interval == 0 || self.shared.must_stop() {
+            return Err(Aborted);
+        }
+        self.next_poll = self.nodes + interval;
+        if self.sink.is_some() && self.shared.timer.elapsed() >= self.next_progress {
+            self.next_progress = self.shared.timer.elapsed() + Duration::from_secs(1);
+            self.report(|shared| Event::Progress(shared.stats()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! The one table that declares the options, checks their values and applies them.
+
+use std::{fmt, ops::RangeInclusive, path::Path, time::Duration};
+
+use super::command::number;
+use crate::{
+    chess::Variant,
+    engine::{DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Options},
+    notation::Quoted,
+};
+
+pub const HASH_RANGE: RangeInclusive<i32> = 1..=1 << 20;
+pub const THREADS_RANGE: RangeInclusive<i32> = 1..=1024;
+
+/// The options that belong to the protocol, not to the engine.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub variant: Variant,
+}
+
+enum Kind {
+    /// Its default and range.
+    Spin(i32, RangeInclusive<i32>),
+    /// False by default.
+    Check,
+    /// Empty by default.
+    Text,
+    Button,
+}
+
+/// A value that has passed its option's checks.
+pub struct Value {
+    number: i32,
+    text: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// Takes effect with the next command.
+    Protocol(fn(&mut Settings, &Value)),
+    /// These two wait for any running search to end.
+    Option(fn(&mut Options, &Value)),
+    Resource(fn(&mut Engine, &Value) -> Result<(), EngineError>),
+    #[cfg(feature = "tune")]
+    Tune(&'static std::sync::atomic::AtomicI32),
+}
+
+pub struct UciOption {
+    pub name: &'static str,
+    kind: Kind,
+    pub action: Action,
+}
+
+pub fn all() -> Vec<UciOption> {
+    use Action::{Option, Protocol, Resource};
+    use Kind::{Button, Check, Spin, Text};
+    let defaults = Options::default();
+    let option = |name, kind, action| UciOption { name, kind, action };
+    let options = [
+        option(
+            "Hash",
+            Spin(DEFAULT_HASH_MEBIBYTES as i32, HASH_RANGE),
+            Resource(|engine, value| engine.set_hash(value.count())),
+        ),
+        option("Clear Hash", Button, Resource(clear_hash)),
+        option(
+            "Threads",
+            Spin(1, THREADS_RANGE),
+            Resource(|engine, value| engine.set_threads(value.count())),
+        ),
+        option(
+            "MultiPV",
+            Spin(defaults.multi_pv as i32, 1..=256),
+            Option(|options, value| options.multi_pv = value.count()),
+        ),
+        option(
+            "Move Overhead",
+            Spin(defaults.move_overhead.as_millis() as i32, 0..=5000),
+            Option(|options, value| options.move_overhead = Duration::from_millis(value.count() as u64)),
+        ),
+        // Declaring it is all that hosts need: `go ponder` says when.
+        option("Ponder", Check, Protocol(|_, _| {})),
+        option(
+            "UCI_Chess960",
+            Check,
+            Protocol(|settings, value| {
+                settings.variant = if value.is_on() { Variant::Chess960 } else { Variant::Standard }
+            }),
+        ),
+        option("EvalFile", Text, Resource(|engine, value| engine.set_network(value.path()))),
+    ];
+    #[cfg(feature = "tune")]
+    let options = options.into_iter().chain(crate::search::params::TUNABLES.iter().map(|tunable| {
+        option(tunable.name, Spin(tunable.default, tunable.range.clone()), Action::Tune(tunable.value))
+    }));
+    Vec::from_iter(options)
+}
+
+fn clear_hash(engine: &mut Engine, _: &Value) -> Result<(), EngineError> {
+    engine.new_game();
+    Ok(())
+}
+
+/// Finds an option by its name in any case, and checks a value for it.
+pub fn find(name: &str, text: &str) -> Result<(UciOption, Value), String> {
+    let option = all().into_iter().find(|option| option.name.eq_ignore_ascii_case(name));
+    let option = option.ok_or_else(|| format!("unknown option {}", Quoted(name)))?;
+    let number = match &option.kind {
+        Kind::Spin(_, range) => number(option.name, text, range.clone())?,
+        Kind::Check => match text.to_ascii_lowercase().parse::<bool>() {
+            Ok(is_on) => is_on.into(),
+            Err(_) => return Err(format!("{} must be true or false, not {}", option.name, Quoted(text))),
+        },
+        Kind::Text | Kind::Button => 0,
+    };
+    Ok((option, Value { number, text: text.into() }))
+}
+
+impl UciOption {
+    pub fn apply(&self, engine: &mut Engine, value: &Value) -> Result<(), String> {
+        match self.action {
+            Action::Protocol(_) => {}
+            Action::Option(set) => set(engine.options_mut(), value),
+            Action::Resource(set) => set(engine, value).map_err(|error| match error {
+                EngineError::OutOfMemory => format!("{}: {error} for {}", self.name, Quoted(&value.text)),
+                _ => format!("{}: {error}", self.name),
+            })?,
+            #[cfg(feature = "tune")]
+            Action::Tune(parameter) => parameter.store(value.number, std::sync::atomic::Ordering::Relaxed),
+        }
+        Ok(())
+    }
+}
+
+impl Value {
+    fn count(&self) -> usize {
+        self.number as usize
+    }
+
+    fn is_on(&self) -> bool {
+        self.number != 0
+    }
+
+    /// People paste paths with the quotes that their file manager put round them.
+    fn path(&self) -> Option<&Path> {
+        Some(self.text.trim_matches('"')).filter(|text| !text.is_empty()).map(Path::new)
+    }
+}
+
+impl fmt::Display for UciOption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "option name {} type ", self.name)?;
+        match &self.kind {
+            Kind::Spin(default, range) => {
+                write!(f, "spin default {default} min {} max {}", range.start(), range.end())
+            }
+            Kind::Check => f.write_str("check default false"),
+            Kind::Text => f.write_str("string default <empty>"),
+            Kind::Button => f.write_str("button"),
+        }
+    }
+}
+
+/// One line for each parameter, as OpenBench takes them: name, type, value, minimum, maximum, step, rate.
+#[cfg(feature = "tune")]
+pub fn spsa_input() -> String {
+    let lines = crate::search::params::TUNABLES.iter().map(|tunable| {
+        let (min, max) = (tunable.range.start(), tunable.range.end());
+        format!("{}, int, {}, {min}, {max}, {}, 0.002", tunable.name, tunable.default, tunable.step)
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

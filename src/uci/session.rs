@@ -1,0 +1,187 @@
+//! What each command does, on the thread that reads them.
+
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::Sender,
+    },
+};
+
+use super::{
+    command::{self, Command, Parsed},
+    go::Go,
+    options::{self, Action, Settings},
+    output::Output,
+    prompt,
+};
+use crate::{
+    chess::{Game, Position},
+    engine::{Control, Engine},
+};
+
+/// Work for the thread that owns the engine.
+pub type Job = Box<dyn FnOnce(&mut Engine, &Output) + Send>;
+
+pub struct Session {
+    jobs: Sender<Job>,
+    output: Output,
+    settings: Settings,
+    /// `None` after a refused position: an answer for the previous one would look like an answer for that.
+    game: Option<Arc<Game>>,
+    /// Of the latest search.
+    control: Control,
+    is_searching: Arc<AtomicBool>,
+    /// Of the counts asked for since the last `stop`. Scripts pipe in `go perft` and `quit`, so only `stop` ends one.
+    perft_control: Control,
+}
+
+impl Session {
+    pub fn new(jobs: Sender<Job>, output: Output) -> Self {
+        Self {
+            jobs,
+            output,
+            settings: Settings::default(),
+            game: Some(Arc::default()),
+            control: Control::default(),
+            is_searching: Arc::default(),
+            perft_control: Control::default(),
+        }
+    }
+
+    pub fn handle(&mut self, line: &str) -> ControlFlow<()> {
+        let Parsed { command, fault } = command::parse(line, self.settings.variant);
+        if let Some(fault) = fault {
+            self.complain(fault);
+        }
+        match command {
+            None => {}
+            Some(Command::Quit) => return ControlFlow::Break(()),
+            Some(command) => self.obey(command),
+        }
+        if self.output.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    pub fn stop(&self) {
+        self.control.stop();
+    }
+
+    fn obey(&mut self, command: Command) {
+        let variant = self.settings.variant;
+        match command {
+            Command::Uci => self.reply(greeting()),
+            Command::IsReady => self.reply("readyok".into()),
+            Command::NewGame => self.queue(|engine, _| engine.new_game()),
+            Command::SetOption { name, value } => self.set_option(&name, value),
+            Command::Position(game) => self.game = game.map(Arc::new),
+            Command::Go(go) => self.go(&go),
+            Command::Stop => {
+                self.stop();
+                std::mem::take(&mut self.perft_control).stop();
+            }
+            Command::PonderHit => self.control.ponder_hit(),
+            Command::Quit => {}
+            Command::Help => self.reply(prompt::HELP.into()),
+            Command::Display => {
+                if let Some(game) = self.game_or_complain() {
+                    self.reply(prompt::diagram(&game, variant));
+                }
+            }
+            Command::Eval => {
+                if let Some(game) = self.game_or_complain() {
+                    self.queue(move |engine, output| output.say(prompt::evaluation(engine, game.position())));
+                }
+            }
+            Command::Perft(depth) => {
+                self.stop();
+                let control = self.perft_control.clone();
+                if let Some(game) = self.game_or_complain() {
+                    self.queue(move |_, output| {
+                        prompt::perft(game.position(), depth, variant, &control, output)
+                    });
+                }
+            }
+            Command::Bench(bench) => {
+                self.stop();
+                self.queue(move |_, output| bench.run(output).unwrap_or_else(|error| output.error(error)));
+            }
+            #[cfg(feature = "tune")]
+            Command::Spsa => self.reply(options::spsa_input()),
+        }
+    }
+
+    fn set_option(&mut self, name: &str, text: &str) {
+        match options::find(name, text) {
+            Err(fault) => self.complain(fault),
+            Ok((option, value)) => match option.action {
+                Action::Protocol(set) => set(&mut self.settings, &value),
+                _ => self.queue(move |engine, output| {
+                    option.apply(engine, &value).unwrap_or_else(|fault| output.error(fault))
+                }),
+            },
+        }
+    }
+
+    fn go(&mut self, go: &Go) {
+        self.stop();
+        // Each search has its own control, so a `stop` or `ponderhit` is never remembered for the next.
+        (self.control, self.is_searching) = (Control::default(), Arc::new(AtomicBool::new(true)));
+        let (control, is_searching) = (self.control.clone(), self.is_searching.clone());
+        let (game, settings) = (self.game.clone(), self.settings);
+        let position = game.as_ref().map_or_else(Position::default, |game| *game.position());
+        let (limits, waits_for_stop) = go.limits(&position, settings.variant);
+        self.queue(move |engine, output| {
+            let mut moves = (None, None);
+            if let Some(game) = game {
+                let analysis = engine.search_with(&game, &limits, &control, |event| {
+                    output.event(&event, settings);
+                    if output.is_closed() {
+                        control.stop();
+                    }
+                });
+                output.analysis(&analysis, settings);
+                moves = (analysis.best_move(), analysis.ponder_move());
+            }
+            let must_wait = || waits_for_stop || limits.ponder && control.ponder_hit_at().is_none();
+            control.wait_until(|| control.is_stopped() || output.is_closed() || !must_wait());
+            // Before `bestmove`, so that what the host sends in answer finds the engine idle.
+            is_searching.store(false, Ordering::SeqCst);
+            output.best_move(moves.0, moves.1, settings);
+        });
+    }
+
+    fn game_or_complain(&self) -> Option<Arc<Game>> {
+        if self.game.is_none() {
+            self.complain("there is no position, as the last one was refused".into());
+        }
+        self.game.clone()
+    }
+
+    fn reply(&self, text: String) {
+        self.in_turn(move |output| output.say(text));
+    }
+
+    fn complain(&self, fault: String) {
+        self.in_turn(move |output| output.error(fault));
+    }
+
+    /// Writes once earlier commands are done or, during a search, at once.
+    fn in_turn(&self, write: impl FnOnce(&Output) + Send + 'static) {
+        if self.is_searching.load(Ordering::SeqCst) && !self.control.is_stopped() {
+            write(&self.output);
+        } else {
+            self.queue(move |_, output| write(output));
+        }
+    }
+
+    fn queue(&self, job: impl FnOnce(&mut Engine, &Output) + Send + 'static) {
+        // The other end goes only when the output is closed, which ends this thread too.
+        let _ = self.jobs.send(Box::new(job));
+    }
+}
+
+fn greeting() -> String {
+    let options: String = options::all().iter().map(|option| format!("{option}\n")).collect();
+    format!("id name Ferz {}\nid author the Ferz developers\n{options}uciok", env!("CARGO_PKG_VERSION"))
+}
