@@ -1,4 +1,25 @@
 //! Ferz is a chess engine, and the library that it is built from.
+//!
+//! [`chess`] has the rules and the arbiter, [`notation`] reads and writes FEN, SAN, EPD and PGN, [`engine`] searches,
+//! and [`uci`] speaks to a GUI.
+//!
+//! ```
+//! use ferz::chess::{Color, Outcome};
+//! use ferz::engine::{Engine, Limits};
+//! use ferz::notation::PgnReader;
+//!
+//! let pgn = PgnReader::new("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 *".as_bytes()).next().unwrap()?;
+//! let mut game = pgn.game().clone();
+//!
+//! let mut limits = Limits::default();
+//! limits.depth = Some(5);
+//! let best = Engine::new()?.search(&game, &limits).best_move().unwrap();
+//! assert_eq!(game.position().to_san(best)?, "Qxf7#");
+//!
+//! game.play(best)?;
+//! assert_eq!(game.outcome(), Some(Outcome::Win(Color::White)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![warn(missing_docs)]
 
 pub mod chess;

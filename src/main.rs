@@ -1,12 +1,17 @@
 //! The `ferz` program.
 
 mod cli;
+mod review;
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 fn main() -> ExitCode {
     cli::run().unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        // The exit status still tells, if stderr is closed.
+        let _ = writeln!(io::stderr(), "error: {error:#}");
         ExitCode::FAILURE
     })
 }

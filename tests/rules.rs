@@ -4,7 +4,10 @@ mod common;
 
 use std::collections::{BTreeSet, HashMap};
 
-use ferz::chess::{Color, Game, Incident, Move, Outcome, Position, Rejection, Status, Variant};
+use ferz::{
+    chess::{Color, Game, Incident, Move, Outcome, Position, Rejection, Status, Variant},
+    engine::{Engine, Limits},
+};
 
 struct Case {
     row: HashMap<&'static str, &'static str>,
@@ -69,6 +72,17 @@ fn every_case_allows_and_refuses_its_moves() {
 fn every_ongoing_case_lists_its_claims() {
     for case in cases().iter().filter(|case| case.row["status"] == "ongoing") {
         assert_eq!(case.names(case.game.claim_moves()), case.listed("claim_moves"), "{}", case.row["name"]);
+    }
+}
+
+#[test]
+fn the_search_finds_a_best_move_where_a_case_has_any() {
+    let (mut engine, mut limits) = (Engine::new().unwrap(), Limits::default());
+    limits.nodes = Some(100_000);
+    for case in cases().iter().filter(|case| case.row["best"] != "-") {
+        engine.new_game();
+        let found = engine.search(&case.game, &limits).best_move().unwrap().to_uci(case.variant);
+        assert!(case.listed("best").contains(&found), "{}: {found}", case.row["name"]);
     }
 }
 

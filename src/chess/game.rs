@@ -116,11 +116,6 @@ impl Game {
             status_by_counting(&self.positions[..plies], position)
         }
     }
-
-    /// How often the position on the board has occurred, this time included, counting no further than five.
-    pub(crate) fn occurrences(&self) -> usize {
-        occurrences(&self.positions[..self.moves.len()], self.position())
-    }
 }
 
 /// What the repetition and move-count rules alone say of `position`, which follows `history`.
@@ -134,6 +129,7 @@ pub(super) fn status_by_counting(history: &[Position], position: &Position) -> S
     }
 }
 
+/// How often `position` has occurred, this time included, counting no further than five.
 fn occurrences(history: &[Position], position: &Position) -> usize {
     let since_irreversible_move = history.iter().rev().take(position.halfmove_clock() as usize);
     let same_side_to_move = since_irreversible_move.skip(1).step_by(2);

@@ -148,11 +148,6 @@ impl Position {
         self.castling_rooks
     }
 
-    #[inline(always)]
-    pub(crate) fn pinned(&self) -> Bitboard {
-        self.pinned
-    }
-
     /// The man that a legal move moves.
     #[inline(always)]
     pub(crate) fn moved_piece(&self, mv: Move) -> Piece {

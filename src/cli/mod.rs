@@ -1,7 +1,13 @@
 //! The command line: one file for each subcommand.
 
 mod bench;
+mod console;
+mod effort;
+mod judge;
 mod perft;
+mod review;
+mod solve;
+mod source;
 mod uci;
 
 use std::{io, process::ExitCode};
@@ -19,6 +25,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Judge(judge::Arguments),
+    Review(review::Arguments),
+    Solve(solve::Arguments),
     Bench(bench::Arguments),
     Perft(perft::Arguments),
 }
@@ -28,6 +37,9 @@ pub fn run() -> Result<ExitCode> {
         Some(commands) => uci::run_commands(commands),
         None => match Arguments::parse().command {
             None => uci::run(),
+            Some(Command::Judge(arguments)) => judge::run(&arguments),
+            Some(Command::Review(arguments)) => review::run(&arguments),
+            Some(Command::Solve(arguments)) => solve::run(&arguments),
             Some(Command::Bench(arguments)) => bench::run(&arguments),
             Some(Command::Perft(arguments)) => perft::run(&arguments),
         },

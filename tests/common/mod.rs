@@ -1,7 +1,13 @@
 //! What the integration tests share.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
-use std::{collections::HashMap, env, path::PathBuf};
+use std::{
+    collections::HashMap,
+    env,
+    io::{Seek, Write},
+    path::PathBuf,
+    process::{Command, ExitStatus},
+};
 
 /// A file or folder of the public test data, which `FERZ_TEST_DATA` locates. Without it the test is skipped.
 pub fn shared_data(relative: &str) -> Option<PathBuf> {
@@ -19,4 +25,40 @@ pub fn rows(table: &str) -> Vec<HashMap<&str, &str>> {
     let mut lines = table.lines().map(|line| line.split('\t'));
     let header = lines.next().expect("a header");
     lines.map(|fields| header.clone().zip(fields).collect()).collect()
+}
+
+/// A finished run of the program.
+pub struct Run {
+    pub stdout: String,
+    stderr: String,
+    status: ExitStatus,
+}
+
+impl Run {
+    /// The output of a run that must have succeeded in silence.
+    #[track_caller]
+    pub fn success(self) -> String {
+        assert!(self.status.success() && self.stderr.is_empty(), "{}: {}", self.status, self.stderr);
+        self.stdout
+    }
+
+    /// The complaint of a run that must have failed, and not by a crash.
+    #[track_caller]
+    pub fn failure(self) -> String {
+        assert!(matches!(self.status.code(), Some(1 | 2)), "{}: {}", self.status, self.stderr);
+        self.stderr
+    }
+}
+
+/// Runs the program with `input` on its stdin.
+pub fn ferz(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_ferz")).args(arguments).stdin(stdin).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+    Run { stdout, stderr, status: output.status }
+}
+
+pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -1,0 +1,50 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+use super::{console::Console, effort::Effort, source::Source};
+use crate::review::{Page, Report, Review, annotate};
+
+/// Mark the mistakes in each game of a PGN file
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    effort: Effort,
+    /// Print one JSON object for each game, instead of PGN
+    #[arg(long)]
+    json: bool,
+    /// Also write a self-contained web page to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    if let Some(path) = &arguments.html {
+        let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
+        ensure!(!arguments.source.is_at(path), "--html would overwrite the input, {}", path.display());
+        ensure!(!is_pgn, "--html takes the page to write, and {} is a PGN file", path.display());
+    }
+    let (mut engine, limits) = (arguments.effort.engine()?, arguments.effort.limits());
+    let mut page = arguments.html.as_deref().map(|path| (Page::new(path), path));
+    let mut console = Console::new("{pos}/{len} positions, {eta} left");
+    arguments.source.for_each_game(&mut console, ProgressBar::hidden(), |console, number, mut pgn| {
+        console.progress.set_prefix(format!("Game {number} "));
+        console.progress.set_length(pgn.game().positions().len() as u64);
+        console.progress.reset();
+        let review = Review::of(pgn.game(), &mut engine, &limits, || console.progress.inc(1));
+        let report = Report::new(number, &pgn, &review);
+        if arguments.json {
+            console.json(&report)?;
+        } else {
+            annotate(&mut pgn, &review)?;
+            console.write(&pgn.to_bytes())?;
+        }
+        console.flush()?;
+        let Some((page, path)) = &mut page else { return Ok(()) };
+        page.add(&report).with_context(|| format!("cannot write {}", path.display()))
+    })?;
+    Ok(console.finish()?)
+}

@@ -1,0 +1,96 @@
+//! Agreement with python-chess, where `python3` has it. `FERZ_PEER_GAMES=0..10000` sets the random games' seeds.
+
+mod common;
+
+use std::{collections::BTreeMap, env, ffi::OsStr, fs, process::Command};
+
+use ferz::chess::{Color, Game, Position, Status};
+
+fn has_python_chess() -> bool {
+    let is_there =
+        Command::new("python3").args(["-c", "import chess"]).output().is_ok_and(|run| run.status.success());
+    if !is_there {
+        eprintln!("skipped: python3 has no chess package");
+    }
+    is_there
+}
+
+fn python_chess(question: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> String {
+    let run =
+        Command::new("python3").args(["tests/python_chess.py", question]).args(arguments).output().unwrap();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    String::from_utf8(run.stdout).unwrap()
+}
+
+#[test]
+fn random_games_have_the_same_san_and_status() {
+    if !has_python_chess() {
+        return;
+    }
+    let seeds = env::var("FERZ_PEER_GAMES").unwrap_or("0..120".into());
+    let (mut tally, mut proofs) = (BTreeMap::<_, u32>::new(), Vec::new());
+    for line in python_chess("games", seeds.split("..")).lines() {
+        let mut fields = line.split('\t');
+        let (start, variant) = Position::from_any_fen(fields.next().unwrap()).unwrap();
+        let mut game = Game::new(start);
+        for field in fields {
+            let [uci, san, status, lacking] = field.split(' ').collect::<Vec<_>>()[..] else {
+                panic!("{field}")
+            };
+            let before = *game.position();
+            let mv = before.parse_uci(uci, variant).unwrap();
+            assert_eq!(
+                (before.to_san(mv).as_deref(), before.parse_san(san)),
+                (Ok(san), Ok(mv)),
+                "{before:?}"
+            );
+            game.play(mv).unwrap();
+
+            let (position, ours) = (game.position(), game.status());
+            *tally.entry(ours.name()).or_default() += 1;
+            let is_beyond_material = ours == Status::DeadPosition && status != "insufficient_material";
+            assert!(ours.name() == status || is_beyond_material, "{ours:?}, not {status}: {position:?}");
+            for (color, lacks_material) in Color::ALL.into_iter().zip(lacking.chars()) {
+                match (position.may_mate(color), lacks_material) {
+                    (false, '0') => proofs.push(format!("{color} {}", position.to_fen(variant))),
+                    (may_mate, _) => assert_eq!(may_mate, lacks_material == '0', "{color}: {position:?}"),
+                }
+            }
+        }
+    }
+    // What Ferz proves beyond material, an unbounded search must confirm.
+    for batch in proofs.chunks(200) {
+        assert_eq!(
+            python_chess("can-mate", batch).lines().collect::<Vec<_>>(),
+            vec!["False"; batch.len()],
+            "{batch:?}"
+        );
+    }
+    eprintln!("positions: {tally:?}; proofs that a side cannot mate, all confirmed: {}", proofs.len());
+    assert!(
+        ["checkmate", "fivefold", "claim_threefold", "insufficient_material"]
+            .iter()
+            .all(|name| tally.contains_key(name))
+    );
+}
+
+#[test]
+fn a_reviewed_file_reads_back_with_nothing_lost() {
+    if !has_python_chess() {
+        return;
+    }
+    let mut originals = vec!["tests/data/examples.pgn".into(), "tests/data/annotated.pgn".into()];
+    if let Some(folder) = common::shared_data("pgn") {
+        let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        originals.extend(files.filter(|path| path.extension() == Some("pgn".as_ref())));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let pairs = originals.into_iter().flat_map(|original: std::path::PathBuf| {
+        let reviewed = folder.path().join(original.file_name().unwrap());
+        let mut review = Command::new(env!("CARGO_BIN_EXE_ferz"));
+        review.args(["review", "--nodes", "200"]).arg(&original).stdout(fs::File::create(&reviewed).unwrap());
+        assert!(review.status().unwrap().success(), "{}", original.display());
+        [original, reviewed]
+    });
+    python_chess("nothing-lost", pairs);
+}
