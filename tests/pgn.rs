@@ -165,6 +165,7 @@ fn a_bad_game_is_one_error_and_spares_its_neighbours() {
     for (bad, cause) in [
         ("1. e4 Sf6 2. d4 1-0", "Black's move 1: 'Sf6' is not a move such as e4, Nf3 or O-O"),
         ("1. e4 (1. e5) *", "White's move 1: 'e5' is illegal: the pawn on e2 cannot reach e5"),
+        ("A fine game\n1. e4 *", "White's move 1: 'A' is not a move such as e4, Nf3 or O-O"),
         ("1. e4 -- *", "Black's move 1: a player may not pass, except in a variation and out of check"),
         ("1. e4 {oops e5 1-0", "a comment opened by '{' is never closed"),
         ("1. e4 (1. d4 e5 1-0", "a variation opened by '(' is never closed"),

@@ -4,6 +4,9 @@ use std::fmt;
 
 use super::{Color, Game, IllegalMove, Move, Status, game::status_by_counting};
 
+/// A position takes four half-moves to recur.
+const QUICKEST_FIVEFOLD: u32 = 16;
+
 /// The result of a finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -65,17 +68,19 @@ impl Game {
     pub fn end(&self) -> Option<(usize, Status)> {
         let positions = self.positions();
         let counted_out = (0..positions.len())
+            .filter(|&ply| positions[ply].halfmove_clock() >= QUICKEST_FIVEFOLD)
             .find(|&ply| status_by_counting(&positions[..ply], &positions[ply]).is_over());
-        let mut last = counted_out.unwrap_or(positions.len() - 1);
+        let last = counted_out.unwrap_or(positions.len() - 1);
+        let status = self.status_after(last);
+        if !matches!(status, Status::Stalemate | Status::InsufficientMaterial | Status::DeadPosition) {
+            return status.is_over().then_some((last, status));
+        }
         // A dead position has only dead successors. One whose every move stalemates is dead too, but
         // players know that ending as the stalemate, which changes no result.
-        if positions[last].is_dead() {
-            let first_dead = positions[..last].partition_point(|position| !position.is_dead());
-            if first_dead + 1 < last || positions[last].has_legal_move() {
-                last = first_dead;
-            }
-        }
-        Some((last, self.status_after(last))).filter(|(_, status)| status.is_over())
+        let first_dead = positions[..last].partition_point(|position| !position.is_dead());
+        let is_plain_stalemate = status == Status::Stalemate && first_dead + 1 == last;
+        let plies = if is_plain_stalemate { last } else { first_dead };
+        Some((plies, self.status_after(plies)))
     }
 
     /// The result, if a rule has ended the game without any claim.

@@ -69,6 +69,16 @@ impl Game {
         Self { positions: vec![start], moves: Vec::new() }
     }
 
+    /// The moves must be legal.
+    pub(crate) fn replay(start: Position, moves: Vec<Move>) -> Self {
+        let mut positions = Vec::with_capacity(moves.len() + 1);
+        positions.push(start);
+        for (ply, &mv) in moves.iter().enumerate() {
+            positions.push(positions[ply].after(mv));
+        }
+        Self { positions, moves }
+    }
+
     /// The position on the board.
     pub fn position(&self) -> &Position {
         &self.positions[self.moves.len()]

@@ -8,39 +8,42 @@ use std::collections::HashSet;
 use super::{Bitboard, Color, Piece, PieceKind, Position, Square, Stage, attacks};
 
 /// The search gives up once it has seen this many positions.
-const MAX_POSITIONS: usize = 30_000;
+const MAX_POSITIONS: usize = 20_000;
 /// It gives up sooner on a line that stays open for this many half-moves: only a forced sequence can end
 /// an open game, and those are short. This keeps the search of an ordinary position to one line.
-const MAX_OPEN_PLIES: u32 = 10;
+const MAX_OPEN_PLIES: usize = 10;
 
 impl Position {
     /// Whether `winner` might still give mate. `false` is a proof that no series of legal moves leads there.
     pub fn may_mate(&self, winner: Color) -> bool {
         let mut seen = HashSet::new();
-        let mut pending = vec![(*self, 0)];
-        while let Some((position, open_plies)) = pending.pop() {
-            if !position.has_legal_move() {
-                if position.in_check() && position.side_to_move != winner {
-                    return true;
-                }
-                continue;
-            }
-            if position.lacks_mating_material(winner) || position.is_walled_off(winner) {
-                continue;
-            }
-            let open_plies = if position.is_open() { open_plies + 1 } else { 0 };
-            if open_plies > MAX_OPEN_PLIES || seen.len() + pending.len() > MAX_POSITIONS {
+        // A move waits beside its parent's place in `parents`, as most are never made.
+        let (mut parents, mut pending) = (Vec::with_capacity(MAX_OPEN_PLIES), Vec::with_capacity(512));
+        let (mut position, mut open_plies) = (*self, 0);
+        loop {
+            if position.side_to_move != winner && position.is_checkmate() {
                 return true;
             }
             let Self { by_kind, by_color, side_to_move, castling_rooks, en_passant, .. } = position;
-            if seen.insert((by_kind, by_color, side_to_move, castling_rooks, en_passant)) {
+            let is_open = position.is_open();
+            // Open lines are too short to be worth remembering.
+            if !position.lacks_mating_material(winner)
+                && (is_open || seen.insert((by_kind, by_color, side_to_move, castling_rooks, en_passant)))
+                && !position.is_walled_off(winner)
+            {
+                if open_plies == MAX_OPEN_PLIES || parents.len() == MAX_POSITIONS {
+                    return true;
+                }
                 // Captures are pushed last and so tried first: they are the quickest way to an open position.
                 for stage in [Stage::Quiet, Stage::Noisy] {
-                    position.for_each_move(stage, |mv| pending.push((position.after(mv), open_plies)));
+                    position.for_each_move(stage, |mv| pending.push((parents.len(), mv)));
                 }
+                parents.push((position, if is_open { open_plies + 1 } else { 0 }));
             }
+            let Some((parent, mv)) = pending.pop() else { return false };
+            (position, open_plies) = parents[parent];
+            position.make(mv);
         }
-        false
     }
 
     /// Whether it is proved that neither side can mate.

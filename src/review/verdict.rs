@@ -1,7 +1,7 @@
 //! The arbiter's ruling on a game, in sentences and as the fields that `ferz judge --json` must keep.
 
 use ferz::{
-    chess::{Game, Incident, Move, Outcome, Status},
+    chess::{Game, Move, Outcome, Status},
     notation::PgnGame,
 };
 use serde::Serialize;
@@ -33,7 +33,8 @@ impl Verdict {
         let (game, position) = (pgn.game(), pgn.game().position());
         let (mover, status, end) = (position.side_to_move(), game.status(), game.end());
         let outcome = end.and_then(|_| game.outcome());
-        let on_flag = outcome.or_else(|| game.rule_on(Incident::FlagFall(mover)).ok());
+        let is_drawn_on_flag =
+            outcome.map_or_else(|| !position.may_mate(!mover), |outcome| outcome == Outcome::Draw);
         let claim_moves =
             if end.is_none() && status == Status::Ongoing { game.claim_moves() } else { Vec::new() };
         let conflicts = conflicts(pgn, outcome);
@@ -46,7 +47,7 @@ impl Verdict {
         }
         if end.is_none() {
             notes.extend(announced_claims(game, &claim_moves));
-            if on_flag == Some(Outcome::Draw) {
+            if is_drawn_on_flag {
                 notes.push(format!(
                     "{} cannot mate, so {mover} would draw even by running out of time.",
                     !mover
@@ -67,7 +68,7 @@ impl Verdict {
             in_check: position.in_check(),
             legal_count: position.legal_moves().len(),
             claim_moves: claim_moves.iter().map(|mv| mv.to_uci(pgn.variant())).collect(),
-            on_flag: if on_flag == Some(Outcome::Draw) { "draw" } else { "loss" },
+            on_flag: if is_drawn_on_flag { "draw" } else { "loss" },
             ended_at_ply: end.map(|(plies, _)| plies),
             result: outcome.map_or("*".into(), |outcome| outcome.to_string()),
             result_tag: name("Result").unwrap_or("*".into()),

@@ -1,6 +1,6 @@
 //! Finds where one game ends and the next begins, in files that may leave out tags, results and empty lines.
 
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, Token, is_move};
 
 pub(super) const MAX_TOKENS: usize = 200_000;
 /// More than any token but a comment looks past its own end, if its line goes on.
@@ -16,7 +16,8 @@ pub(super) struct Frame<'a> {
     has_tags: bool,
     has_movetext: bool,
     has_result: bool,
-    main_line_words: usize,
+    /// Of the main line, counting no further than two.
+    first_moves: usize,
     depth: usize,
 }
 
@@ -31,7 +32,7 @@ impl<'a> Frame<'a> {
             has_tags: false,
             has_movetext: false,
             has_result: false,
-            main_line_words: 0,
+            first_moves: 0,
             depth: 0,
         };
         while frame.tokens.len() <= MAX_TOKENS {
@@ -69,7 +70,7 @@ impl<'a> Frame<'a> {
             _ if self.has_result => true,
             Token::Tag { name, .. } => self.has_movetext || line_ends > 1 && self.has_tag(name),
             Token::BrokenTag(_) => self.has_movetext && line_ends > 1,
-            Token::MoveNumber(b"1.") => line_ends > 0 && self.depth == 0 && self.main_line_words > 1,
+            Token::MoveNumber(b"1.") => line_ends > 0 && self.depth == 0 && self.first_moves == 2,
             _ => false,
         }
     }
@@ -91,7 +92,9 @@ impl<'a> Frame<'a> {
         match token {
             Token::Open => self.depth += 1,
             Token::Close => self.depth = self.depth.saturating_sub(1),
-            Token::Word(_) if self.depth == 0 => self.main_line_words += 1,
+            Token::Word(word) if self.depth == 0 && self.first_moves < 2 && is_move(word) => {
+                self.first_moves += 1
+            }
             Token::Result(_) if self.depth == 0 => self.has_result = true,
             _ => {}
         }

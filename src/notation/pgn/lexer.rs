@@ -45,6 +45,10 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_+#=:-".contains(&byte)
 }
 
+pub(super) fn is_move(word: &[u8]) -> bool {
+    Readings::of(&String::from_utf8_lossy(word)).is_move()
+}
+
 fn is_space(byte: u8) -> bool {
     // People put commas between moves, and old files end in Ctrl-Z.
     byte.is_ascii_whitespace() || byte == b',' || byte == 0x1a
@@ -106,7 +110,7 @@ impl<'a> Lexer<'a> {
         let (mut moves, mut others, mut is_numbered) = (0, 0, false);
         while let Some(token) = line.next_token() {
             match token {
-                Token::Word(word) if Readings::of(&String::from_utf8_lossy(word)).is_move() => moves += 1,
+                Token::Word(word) if is_move(word) => moves += 1,
                 Token::Word(_) => others += 1,
                 Token::MoveNumber(number) => is_numbered |= moves + others == 0 && number.ends_with(b"."),
                 Token::Open | Token::Close | Token::Nag(_) | Token::Result(_) => {}

@@ -140,7 +140,9 @@ impl PgnGame {
 
     /// Replaces the moves and their annotations. On an error nothing changes.
     pub fn set_movetext(&mut self, movetext: Vec<Element>) -> Result<(), MovetextError> {
-        self.main_line = movetext::main_line(self.main_line.positions()[0], &movetext)?;
+        let start = self.main_line.positions()[0];
+        movetext::check(movetext::Cursor::new(start), &movetext)?;
+        self.main_line = movetext::main_line(start, &movetext);
         self.movetext = movetext;
         Ok(())
     }

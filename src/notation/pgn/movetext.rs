@@ -88,23 +88,16 @@ impl Cursor {
     }
 }
 
-/// Checks every line, and returns the main one.
-pub(super) fn main_line(start: Position, movetext: &[Element]) -> Result<Game, MovetextError> {
-    check(Cursor::new(start), movetext)?;
-    Ok(replay(start, movetext)?)
+/// The moves must be legal.
+pub(super) fn main_line(start: Position, movetext: &[Element]) -> Game {
+    let played = |element: &Element| match *element {
+        Element::Move(mv) => Some(mv),
+        _ => None,
+    };
+    Game::replay(start, movetext.iter().filter_map(played).collect())
 }
 
-pub(super) fn replay(start: Position, movetext: &[Element]) -> Result<Game, IllegalMove> {
-    let mut game = Game::new(start);
-    for element in movetext {
-        if let Element::Move(mv) = element {
-            game.play(*mv)?;
-        }
-    }
-    Ok(game)
-}
-
-fn check(mut cursor: Cursor, line: &[Element]) -> Result<(), MovetextError> {
+pub(super) fn check(mut cursor: Cursor, line: &[Element]) -> Result<(), MovetextError> {
     for element in line {
         match element {
             Element::Move(mv) => cursor.position.play(*mv).map(|_| cursor.play(*mv))?,

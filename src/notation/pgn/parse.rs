@@ -25,7 +25,7 @@ pub(super) fn game(tokens: &Tokens) -> Result<PgnGame, Fault> {
         result: None,
     };
     let movetext = parser.line(Cursor::new(start), None)?;
-    let main_line = movetext::replay(start, &movetext).map_err(|error| (0, error.to_string()))?;
+    let main_line = movetext::main_line(start, &movetext);
     let mut game = PgnGame { tags: parser.tags, variant, movetext, main_line, result: None };
     game.result = parser.result.unwrap_or_else(|| game.result_tag());
     Ok(game)

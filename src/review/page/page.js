@@ -142,7 +142,8 @@ function comment(step) {
   byId("commentary").className = `card ${step.mark ?? ""}`;
   byId("played").textContent = ply ? numbered(step) + glyph(step) : "Starting position";
   byId("evaluation").textContent = score(step);
-  byId("remark").textContent = [step.remark, ply === game.moves.length ? ending() : ""].join(" ").trim();
+  const milestone = ply === game.moves.length ? ending() : ply === 0 ? "Step forward, or go straight to a mistake." : "";
+  byId("remark").textContent = [step.remark, milestone].join(" ").trim();
   byId("better").replaceChildren(...(step.better_line ?? []).map((better, index) => button(
     index + 1 === detour ? { "aria-current": "step" } : {},
     () => go(ply, index + 1),
