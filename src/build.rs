@@ -1,4 +1,5 @@
 //! The build script: finds a magic factor for each slider square and fills the attack table.
+//! It also names the network to embed.
 //!
 //! The finder is seeded, so every build gets the same tables, and the engine does no work at start-up.
 
@@ -22,6 +23,11 @@ fn main() -> io::Result<()> {
     finder.table.resize(TABLE_LEN, 0);
     source += &format!("static SLIDER_ATTACKS: [u64; {TABLE_LEN}] = {:?};\n", finder.table);
 
+    // OpenBench tests a network by building with it.
+    let network = env::var("FERZ_EVALFILE").ok().filter(|path| !path.is_empty());
+    let network = std::path::absolute(network.unwrap_or("src/nnue/ferz.nnue".into()))?;
+    println!("cargo::rustc-env=FERZ_NETWORK={}", network.display());
+    println!("cargo::rerun-if-env-changed=FERZ_EVALFILE");
     println!("cargo::rerun-if-changed=src/build.rs");
     let out_dir = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out_dir).join("sliders.rs"), source)

@@ -13,20 +13,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{
+    hash::{BuildHasher, RandomState},
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-pub use crate::search::{Analysis, Bound, Clock, Control, Event, Limits, Line, Score, Stats};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+pub use crate::search::{
+    Analysis, Bound, Chances, Clock, Control, Event, Limits, Line, Options, Score, Stats,
+};
 use crate::{
+    book::Book,
     chess::{Game, Position},
     nnue::{Evaluator, Network},
     notation::Quoted,
-    search::{self, Request, Table, Worker},
+    search::{self, Handicap, Outlook, Request, Table, Worker},
     simd::CpuLevel,
+    syzygy::Tablebases,
 };
 
 pub(crate) const DEFAULT_HASH_MEBIBYTES: usize = 16;
 
-/// Why the engine could not be set up as asked. It goes on working as it was.
+/// Why the engine could not be set up as asked.  It can still search.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EngineError {
@@ -50,22 +61,6 @@ impl EngineError {
     }
 }
 
-/// Settings that cost nothing to change. Each search reads them when it starts.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// How many best lines to find.
-    pub multi_pv: usize,
-    /// Time kept back from each move for the delays between the engine and the clock.
-    pub move_overhead: Duration,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { multi_pv: 1, move_overhead: Duration::from_millis(10) }
-    }
-}
-
 /// A chess engine. It remembers what it has learnt from one search to the next.
 pub struct Engine {
     options: Options,
@@ -73,6 +68,12 @@ pub struct Engine {
     table: Table,
     main: Worker,
     helpers: Vec<Worker>,
+    tablebases: Tablebases,
+    /// The folders that `tablebases` came from, if all were usable.
+    tablebase_folders: Option<Vec<PathBuf>>,
+    book: Option<Book>,
+    /// For the book and limited strength, which should differ from game to game. Nothing else is random.
+    rng: Xoshiro256PlusPlus,
     pub(crate) level: CpuLevel,
 }
 
@@ -85,6 +86,10 @@ impl Engine {
             table: Table::new(DEFAULT_HASH_MEBIBYTES, 1).or(Err(EngineError::OutOfMemory))?,
             main: Worker::new(network.clone()).or(Err(EngineError::OutOfMemory))?,
             helpers: Vec::new(),
+            tablebases: Tablebases::default(),
+            tablebase_folders: None,
+            book: None,
+            rng: Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(0)),
             network,
             level: CpuLevel::best(),
         })
@@ -96,6 +101,7 @@ impl Engine {
     }
 
     /// Sets the size of the transposition table, at least 1 MiB. A change of size empties it.
+    /// If the memory is refused, the size stays as it was.
     pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), EngineError> {
         let old_size = self.table.mebibytes();
         if mebibytes == old_size {
@@ -120,6 +126,7 @@ impl Engine {
     }
 
     /// Evaluates with the network in a file or, given `None`, with the built-in one.
+    /// A file that is refused leaves the present network in place.
     pub fn set_network(&mut self, file: Option<&Path>) -> Result<(), EngineError> {
         self.network = match file {
             Some(path) => Arc::new(Network::load(path).map_err(|cause| EngineError::file(path, cause))?),
@@ -129,6 +136,30 @@ impl Engine {
             worker.set_network(self.network.clone());
         }
         self.new_game();
+        Ok(())
+    }
+
+    /// Uses the Syzygy tables in these folders, in place of any earlier ones. Any set of tables will do.
+    /// After an error, which names the first bad folder or table, the others are still used.
+    pub fn set_tablebases(&mut self, folders: &[PathBuf]) -> Result<(), EngineError> {
+        if self.tablebase_folders.as_deref() == Some(folders) {
+            return Ok(());
+        }
+        self.tablebases = Tablebases::default();
+        let mut outcome = Ok(());
+        for folder in folders {
+            outcome = outcome
+                .and(self.tablebases.add_folder(folder).map_err(|cause| EngineError::file(folder, cause)));
+        }
+        self.tablebase_folders = outcome.is_ok().then(|| folders.to_vec());
+        outcome
+    }
+
+    /// Sets the Polyglot book that [`Options::own_book`] plays from. After `None` or an error there is no book.
+    pub fn set_book(&mut self, file: Option<&Path>) -> Result<(), EngineError> {
+        self.book = None;
+        self.book =
+            file.map(|path| Book::open(path).map_err(|cause| EngineError::file(path, cause))).transpose()?;
         Ok(())
     }
 
@@ -152,14 +183,58 @@ impl Engine {
         control: &Control,
         mut on_event: impl FnMut(Event),
     ) -> Analysis {
-        let Options { multi_pv, move_overhead } = self.options;
-        let request = Request { game, limits, control, lines: multi_pv, move_overhead, level: self.level };
-        search::search(&request, &mut self.table, &mut self.main, &mut self.helpers, &mut on_event)
+        let book_limits = self.book_limits(game.position(), limits).unwrap_or_else(|error| {
+            self.book = None;
+            on_event(Event::Fault(format!("cannot read the book: {error}")));
+            None
+        });
+        let handicap =
+            self.options.limit_strength.then(|| Handicap::new(self.options.elo, self.rng.random()));
+        let no_tablebases = Tablebases::default();
+        let (tablebases, helpers) = match handicap {
+            None => (&self.tablebases, &mut self.helpers[..]),
+            Some(_) => (&no_tablebases, &mut [][..]),
+        };
+        let limits = book_limits.as_ref().unwrap_or(limits);
+        let request = Request {
+            game,
+            limits,
+            control,
+            options: &self.options,
+            tablebases,
+            handicap,
+            level: self.level,
+        };
+        let analysis = search::search(&request, &mut self.table, &mut self.main, helpers, &mut on_event);
+        if let Some(fault) = self.tablebases.take_fault() {
+            on_event(Event::Fault(fault));
+        }
+        analysis
+    }
+
+    /// If the book has a move to play, the limits for a brief search of it: hosts expect a score and a reply.
+    fn book_limits(&mut self, position: &Position, limits: &Limits) -> io::Result<Option<Limits>> {
+        const DEPTH: u32 = 5;
+        let is_limited = limits.clock.is_some()
+            || limits.move_time.is_some()
+            || limits.depth.is_some()
+            || limits.nodes.is_some();
+        let is_playing =
+            is_limited && limits.moves.is_none() && limits.mate.is_none() && !self.options.analyse_mode;
+        let Some(book) = self.book.as_ref().filter(|_| self.options.own_book && is_playing) else {
+            return Ok(None);
+        };
+        let depth = Some(limits.depth.map_or(DEPTH, |depth| depth.min(DEPTH)));
+        Ok(book.choose(position, &mut self.rng)?.map(|mv| Limits {
+            moves: Some(vec![mv]),
+            depth,
+            ..limits.clone()
+        }))
     }
 
     /// The network's opinion for the side to move, with no search, in centipawns.
     pub(crate) fn evaluate(&self, position: &Position) -> i32 {
-        Score::centipawns(Evaluator::new(self.network.clone(), position, 0).evaluate(position))
+        Outlook::of(position).centipawns(Evaluator::new(self.network.clone(), position, 0).evaluate(position))
     }
 
     /// Whether the last searches have stored this position: a way to sample the positions that they met.

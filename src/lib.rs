@@ -22,6 +22,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod book;
 pub mod chess;
 pub mod engine;
 mod memory;
@@ -30,6 +31,7 @@ pub mod notation;
 mod search;
 #[allow(missing_docs)]
 mod simd;
+mod syzygy;
 pub mod uci;
 
 /// What the training tools and the benchmarks need beyond the public API. Any release may change it.
@@ -41,3 +43,7 @@ pub mod internals {
         with_isa,
     };
 }
+
+#[cfg(test)]
+#[path = "../tests/common/mod.rs"]
+mod shared_data;

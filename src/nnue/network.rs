@@ -52,7 +52,7 @@ pub struct Network {
 
 impl Network {
     /// The file of the network that is built in.
-    pub const EMBEDDED_FILE: &'static [u8] = include_bytes!("ferz.nnue");
+    pub const EMBEDDED_FILE: &'static [u8] = include_bytes!(env!("FERZ_NETWORK"));
 
     /// The network that is built in, decoded on first use.
     pub fn embedded() -> Result<Arc<Self>, NetworkError> {

@@ -7,7 +7,7 @@ use super::{
     clock::Trend,
     node::Node,
     params,
-    root::{Root, RootMove},
+    root::Root,
     score::{self, INFINITY},
     searcher::{QUIET_PERIOD, Searched, Searcher},
 };
@@ -19,9 +19,7 @@ const TREND_DEPTH: i32 = 6;
 impl<I: Isa> Searcher<'_, I> {
     /// The best lines found, best first. There is at least one, however soon the search is cut short.
     pub fn deepen(&mut self) -> Vec<Line> {
-        let moves =
-            self.shared.root_moves.iter().map(|&mv| RootMove { mv, nodes: 0, is_taken: false }).collect();
-        let mut root = Root { moves, favourite: None, found: None };
+        let mut root = Root { moves: self.shared.root_moves.clone(), favourite: None, found: None };
         let mut lines = vec![self.unsearched_line()];
         let (mut stability, mut average_score) = (0, lines[0].value);
 
@@ -65,7 +63,7 @@ impl<I: Isa> Searcher<'_, I> {
     fn unsearched_line(&mut self) -> Line {
         let mut node = Node::new(-INFINITY, INFINITY, 0, false);
         self.evaluate(&mut node);
-        Line::new(1, 1, node.static_eval, Bound::Exact, vec![self.shared.root_moves[0]])
+        Line { depth: 1, ..self.line(node.static_eval, Bound::Exact, vec![self.shared.root_moves[0].mv]) }
     }
 
     fn iterate(&mut self, root: &mut Root, previous: &[Line]) -> Searched<Vec<Line>> {
@@ -79,7 +77,7 @@ impl<I: Isa> Searcher<'_, I> {
             root.moves.iter_mut().for_each(|root_move| root_move.is_taken |= root_move.mv == line.moves[0]);
             lines.push(line);
         }
-        lines.sort_by_key(|line| Reverse(line.value));
+        lines.sort_by_key(|line| Reverse((self.shared.ranking(line.moves[0]).rank, line.value)));
         Ok(lines)
     }
 
@@ -140,6 +138,7 @@ impl<I: Isa> Searcher<'_, I> {
     fn has_done_enough(&self, best: &Line, trend: Option<&Trend>) -> bool {
         let wanted_mate = self.shared.request.limits.mate;
         let has_mate = matches!(best.score, Score::Mate(moves @ 1..) if wanted_mate >= Some(moves as u32));
-        self.sink.is_some() && (has_mate || self.shared.timer.has_thought_enough(trend))
+        let is_tired = self.shared.request.handicap.is_some_and(|handicap| self.nodes >= handicap.nodes);
+        self.sink.is_some() && (has_mate || is_tired || self.shared.timer.has_thought_enough(trend))
     }
 }

@@ -5,7 +5,7 @@ use crate::chess::{Bitboard, Color, PieceKind, Position, Square};
 
 /// Other evaluations stay below a known win, so that the search is glad to simplify into one.
 pub const MAX_ESTIMATE: i32 = 7000;
-const KNOWN_WIN: i32 = MAX_ESTIMATE + 1000;
+const KNOWN_WIN: i32 = MAX_ESTIMATE + 2000;
 /// Beyond this, more material only distracts from the mate.
 const MAX_MATERIAL: i32 = 4000;
 

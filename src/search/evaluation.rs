@@ -19,8 +19,11 @@ impl<I: Isa> Searcher<'_, I> {
             let entry = Entry { raw_eval: node.raw_eval, was_pv: node.was_pv, ..Entry::MISSING };
             self.shared.table.store(self.path.table_key(), entry);
         }
-        let correction = self.corrections.get(self.position(), self.recent_moves());
+        let mut correction = self.corrections.get(self.position(), self.recent_moves());
         node.uncertainty = correction.abs();
+        if let Some(handicap) = &self.shared.request.handicap {
+            correction += handicap.misjudgement(self.position());
+        }
         node.static_eval =
             endgame::evaluate(self.position()).unwrap_or(scale(self.position(), node.raw_eval) + correction);
 

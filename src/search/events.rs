@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::score::{self, MATE, SLOWEST_MATE, TABLEBASE_WIN};
+use super::Outlook;
 use crate::chess::Move;
 
 /// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Score {
-    /// An estimate in hundredths of a pawn.
+    /// An estimate, scaled so that 100 is an even chance of winning.
     Centipawns(i32),
     /// Mate in this many moves. Negative when the side to move gets mated, and zero when it is mated already.
     Mate(i32),
@@ -17,6 +17,18 @@ pub enum Score {
     TablebaseWin(u32),
     /// A lost ending of the tablebases is reached in this many half-moves.
     TablebaseLoss(u32),
+}
+
+/// How games between engines of Ferz's strength end from a score, for the side to move. The three sum to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chances {
+    /// Wins in a thousand games.
+    pub win: u32,
+    /// Draws in a thousand games.
+    pub draw: u32,
+    /// Losses in a thousand games.
+    pub loss: u32,
 }
 
 /// How a score relates to the true value.
@@ -41,6 +53,8 @@ pub struct Line {
     pub selective_depth: u32,
     /// Its value for the side to move at the root.
     pub score: Score,
+    /// What the score promises.
+    pub chances: Chances,
     /// Exact, unless the iteration was still under way.
     pub bound: Bound,
     /// The principal variation. It is empty only when there is no move to play.
@@ -92,36 +106,14 @@ pub enum Event {
     },
     /// After the first few seconds: sent about once a second.
     Progress(Stats),
-}
-
-impl Score {
-    /// The network's units in a pawn.
-    const PAWN: i32 = 235;
-
-    pub(crate) fn centipawns(value: i32) -> i32 {
-        value * 100 / Self::PAWN
-    }
-
-    pub(crate) fn from_value(value: i32) -> Self {
-        match value.abs() {
-            size @ SLOWEST_MATE.. => Self::Mate(value.signum() * (MATE - size + 1) / 2),
-            size if score::is_win(value) => Self::TablebaseWin((TABLEBASE_WIN - size) as u32),
-            size if score::is_loss(value) => Self::TablebaseLoss((TABLEBASE_WIN - size) as u32),
-            _ => Self::Centipawns(Self::centipawns(value)),
-        }
-    }
+    /// A tablebase or book has turned out to be unreadable, for this reason. The search does without it.
+    Fault(String),
 }
 
 impl Line {
-    pub(crate) fn new(
-        depth: i32,
-        selective_depth: usize,
-        value: i32,
-        bound: Bound,
-        moves: Vec<Move>,
-    ) -> Self {
-        let score = Score::from_value(value);
-        Self { depth: depth as u32, selective_depth: selective_depth as u32, score, bound, moves, value }
+    pub(crate) fn new(outlook: Outlook, depth: i32, value: i32, bound: Bound, moves: Vec<Move>) -> Self {
+        let (score, chances) = (outlook.score(value), outlook.chances(value));
+        Self { depth: depth as u32, selective_depth: moves.len() as u32, score, chances, bound, moves, value }
     }
 
     /// The score in the network's units, as training needs it.
@@ -147,16 +139,5 @@ impl Analysis {
     /// The reply expected to the best move, if known.
     pub fn ponder_move(&self) -> Option<Move> {
         self.lines.first()?.moves.get(1).copied()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn mates_count_whole_moves() {
-        let values = [score::mate_in(1), score::mate_in(5), score::mated_in(0), score::mated_in(4)];
-        assert_eq!(values.map(Score::from_value), [1, 3, 0, -2].map(Score::Mate));
     }
 }

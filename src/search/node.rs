@@ -44,6 +44,8 @@ pub struct Node {
     pub improving: bool,
     pub context: Context,
     pub best_score: i32,
+    /// The most that the node can be worth, by the tablebases.
+    pub ceiling: i32,
     /// The best move that raised alpha.
     pub best_move: Option<Move>,
     /// Moves considered so far, pruned ones included.
@@ -72,6 +74,7 @@ impl Node {
             improving: false,
             context: Context::default(),
             best_score: -score::INFINITY,
+            ceiling: score::INFINITY,
             best_move: None,
             move_count: 0,
         }
@@ -134,6 +137,9 @@ impl<I: Isa> Searcher<'_, I> {
             self.learn_from_table_cutoff(&node);
             return Ok(node.entry.score);
         }
+        if let Some(score) = self.probe_tablebases(&mut node) {
+            return Ok(score);
+        }
 
         self.evaluate(&mut node);
         self.note_trend(&mut node);
@@ -162,7 +168,8 @@ impl<I: Isa> Searcher<'_, I> {
             }
 
             let extension = if Some(mv) == node.entry.mv { table_move_extension } else { 0 };
-            let score = self.search_move::<IS_PV>(&node, &candidate, node.depth - 1 + extension)?;
+            let score =
+                self.search_move::<IS_PV>(&node, &candidate, node.depth - 1 + extension)?.min(node.ceiling);
             if !node.record(mv, score) {
                 let _ = refuted.try_push(mv);
             } else if IS_PV {

@@ -118,6 +118,9 @@ impl<I: Isa> Searcher<'_, I> {
         if score::is_loss(node.best_score) || node.move_count == 1 {
             return false;
         }
+        if self.overlooks(mv) {
+            return true;
+        }
         let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
         if mv.is_noisy() {
             let is_futile = picker.is_at_bad_noisy()
@@ -139,6 +142,16 @@ impl<I: Isa> Searcher<'_, I> {
             && candidate.history < -params::history_pruning_per_ply() * node.depth;
         let threshold = -params::exchange_quiet_per_ply_squared() * reduced_depth * reduced_depth;
         has_bad_history || !exchange::reaches(position, mv, threshold)
+    }
+
+    /// At limited strength, whether the move is in a blind spot.
+    #[inline(always)]
+    pub fn overlooks(&self, mv: Move) -> bool {
+        self.shared
+            .request
+            .handicap
+            .as_ref()
+            .is_some_and(|handicap| handicap.overlooks(mv, self.ancestor(1).mv))
     }
 }
 

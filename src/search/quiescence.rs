@@ -50,7 +50,7 @@ impl<I: Isa> Searcher<'_, I> {
                 break;
             };
             node.move_count += 1;
-            if self.prunes_capture(&mut node, mv) {
+            if !node.in_check && (self.overlooks(mv) || self.prunes_capture(&mut node, mv)) {
                 continue;
             }
             self.make(mv)?;
@@ -78,7 +78,7 @@ impl<I: Isa> Searcher<'_, I> {
     fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {
         let position = self.position();
         let is_recapture = self.ancestor(1).mv.is_some_and(|last| last.to() == mv.to());
-        if node.in_check || is_recapture || mv.promotion().is_some() || checks_directly(position, mv) {
+        if is_recapture || mv.promotion().is_some() || checks_directly(position, mv) {
             return false;
         }
         // The network values a man at about twice its exchange value.

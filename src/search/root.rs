@@ -4,13 +4,17 @@ use super::{
     Bound, Event, Line,
     node::{Node, PV, Refuted},
     picker::Picker,
+    score,
     searcher::{QUIET_PERIOD, Searched, Searcher},
 };
-use crate::{chess::Move, simd::Isa};
+use crate::{chess::Move, simd::Isa, syzygy::Ranking};
 
 /// A move that the search may choose.
+#[derive(Clone)]
 pub struct RootMove {
     pub mv: Move,
+    /// What the tablebases say of it.
+    pub ranking: Ranking,
     /// Nodes spent on it in this search.
     pub nodes: u64,
     /// Whether an earlier line of this iteration already starts with it.
@@ -36,11 +40,14 @@ impl<I: Isa> Searcher<'_, I> {
         self.prepare_moves(&mut node);
 
         let taken = root.moves.iter().filter(|root_move| root_move.is_taken).count();
+        let open_moves = root.moves.iter().filter(|root_move| !root_move.is_taken);
+        let top_rank = open_moves.map(|root_move| root_move.ranking.rank).max();
+        let is_open = |root_move: &RootMove| !root_move.is_taken && Some(root_move.ranking.rank) == top_rank;
         let mut picker = Picker::all(node.entry.mv);
         let mut refuted = Refuted::new();
         while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) {
             let Some(root_move) =
-                root.moves.iter_mut().find(|root_move| root_move.mv == mv && !root_move.is_taken)
+                root.moves.iter_mut().find(|root_move| root_move.mv == mv && is_open(root_move))
             else {
                 continue;
             };
@@ -75,7 +82,13 @@ impl<I: Isa> Searcher<'_, I> {
     }
 
     pub fn line(&self, score: i32, bound: Bound, moves: Vec<Move>) -> Line {
-        Line::new(self.root_depth, self.selective_depth.max(moves.len()), score, bound, moves)
+        // A mate says more than the tablebases' result for the move, and an estimate less.
+        let shown = match self.shared.ranking(moves[0]).result {
+            Some(result) if score.abs() < score::SLOWEST_MATE => result * (score::TABLEBASE_WIN - 1),
+            _ => score,
+        };
+        let line = Line::new(self.shared.outlook, self.root_depth, shown, bound, moves);
+        Line { value: score, selective_depth: line.selective_depth.max(self.selective_depth as u32), ..line }
     }
 
     fn announce(&mut self, mv: Move, number: u32) {

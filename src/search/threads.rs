@@ -1,18 +1,19 @@
 //! Lazy SMP: every thread runs the same search, and they help each other through the transposition table.
 
 use std::{
+    cmp::Reverse,
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     thread,
-    time::Duration,
 };
 
 use super::{
-    Analysis, Bound, Control, Event, Limits, Line, Stats, Table, Worker, clock::Timer, score,
-    searcher::Searcher,
+    Analysis, Bound, Chances, Control, Event, Handicap, Limits, Line, Options, Outlook, Stats, Table, Worker,
+    clock::Timer, root::RootMove, score, searcher::Searcher, tablebase,
 };
 use crate::{
-    chess::{Game, Move},
+    chess::{Game, Move, Position},
     simd::{CpuLevel, with_isa},
+    syzygy::{Ranking, Tablebases},
 };
 
 /// Everything that one search is asked to do.
@@ -20,9 +21,9 @@ pub struct Request<'a> {
     pub game: &'a Game,
     pub limits: &'a Limits,
     pub control: &'a Control,
-    /// How many best lines are wanted.
-    pub lines: usize,
-    pub move_overhead: Duration,
+    pub options: &'a Options,
+    pub tablebases: &'a Tablebases,
+    pub handicap: Option<Handicap>,
     pub level: CpuLevel,
 }
 
@@ -31,16 +32,51 @@ pub struct Shared<'a> {
     pub request: &'a Request<'a>,
     pub table: &'a Table,
     pub timer: Timer,
-    /// Never empty.
-    pub root_moves: Vec<Move>,
+    pub outlook: Outlook,
+    /// Never empty. The first has the best rank.
+    pub root_moves: Vec<RootMove>,
+    /// Nodes with at most this many men are probed in the tablebases.
+    pub probe_men: u32,
     pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
     threads: u64,
     main_has_finished: AtomicBool,
 }
 
-impl Shared<'_> {
+impl<'a> Shared<'a> {
+    fn new(request: &'a Request, table: &'a Table, moves: &[Move], threads: usize) -> Self {
+        let timer =
+            Timer::new(request.limits, request.control, request.options.move_overhead, moves.len() == 1);
+        let (rankings, probe_men) = tablebase::plan(request, moves);
+        let tablebase_hits = rankings.as_ref().map_or(0, Vec::len) as u64;
+        let rankings = rankings.unwrap_or_else(|| vec![Ranking::default(); moves.len()]);
+        let root_move = |(&mv, ranking)| RootMove { mv, ranking, nodes: 0, is_taken: false };
+        let mut root_moves: Vec<_> = moves.iter().zip(rankings).map(root_move).collect();
+        root_moves.sort_by_key(|root_move| Reverse(root_move.ranking.rank));
+        Self {
+            request,
+            table,
+            timer,
+            outlook: Outlook::of(request.game.position()),
+            root_moves,
+            probe_men,
+            nodes: AtomicU64::new(0),
+            tablebase_hits: AtomicU64::new(tablebase_hits),
+            threads: threads as u64,
+            main_has_finished: AtomicBool::new(false),
+        }
+    }
+
     pub fn line_count(&self) -> usize {
-        self.request.lines.clamp(1, self.root_moves.len())
+        self.request.options.multi_pv.clamp(1, self.root_moves.len())
+    }
+
+    pub fn ranking(&self, mv: Move) -> Ranking {
+        self.root_moves
+            .iter()
+            .find(|root_move| root_move.mv == mv)
+            .map(|root_move| root_move.ranking)
+            .unwrap_or_default()
     }
 
     /// How many nodes a thread may search before it looks at the limits again. Zero if none are left.
@@ -62,11 +98,11 @@ impl Shared<'_> {
             nodes: self.nodes.load(Relaxed),
             elapsed: self.timer.elapsed(),
             hash_permille: self.table.permille_full(),
-            tablebase_hits: 0,
+            tablebase_hits: self.tablebase_hits.load(Relaxed),
         }
     }
 
-    fn run<'a>(&'a self, worker: &'a mut Worker, sink: Option<&'a mut dyn FnMut(Event)>) -> Vec<Line> {
+    fn run(&'a self, worker: &'a mut Worker, sink: Option<&'a mut dyn FnMut(Event)>) -> Vec<Line> {
         with_isa!(self.request.level, |isa| Searcher::new(isa, self, worker, sink).deepen())
     }
 }
@@ -80,29 +116,17 @@ pub fn search(
     sink: &mut dyn FnMut(Event),
 ) -> Analysis {
     let (position, limits) = (request.game.position(), request.limits);
-    let mut root_moves = position.legal_moves();
-    if root_moves.is_empty() {
-        let value = if position.in_check() { score::mated_in(0) } else { score::DRAW };
-        return Analysis {
-            lines: vec![Line::new(0, 0, value, Bound::Exact, Vec::new())],
-            stats: Stats::default(),
-        };
+    let mut moves = position.legal_moves();
+    if moves.is_empty() {
+        return Analysis { lines: vec![final_line(position)], stats: Stats::default() };
     }
-    root_moves.retain(|mv| limits.moves.as_ref().is_none_or(|wanted| wanted.contains(mv)));
-    if root_moves.is_empty() {
+    moves.retain(|mv| limits.moves.as_ref().is_none_or(|wanted| wanted.contains(mv)));
+    if moves.is_empty() {
         return Analysis { lines: Vec::new(), stats: Stats::default() };
     }
 
     table.begin_search();
-    let shared = &Shared {
-        request,
-        table,
-        timer: Timer::new(limits, request.control, request.move_overhead, root_moves.len() == 1),
-        root_moves,
-        nodes: AtomicU64::new(0),
-        threads: 1 + helpers.len() as u64,
-        main_has_finished: AtomicBool::new(false),
-    };
+    let shared = &Shared::new(request, table, &moves, 1 + helpers.len());
     let (mut lines, helper_lines) = thread::scope(|scope| {
         // If the system refuses a thread, or time runs out while hundreds start, fewer do the work.
         let spawn =
@@ -122,6 +146,18 @@ pub fn search(
     Analysis { lines, stats: shared.stats() }
 }
 
+/// The result of a position with no legal move.
+fn final_line(position: &Position) -> Line {
+    let outlook = Outlook::of(position);
+    if position.in_check() {
+        return Line::new(outlook, 0, score::mated_in(0), Bound::Exact, Vec::new());
+    }
+    Line {
+        chances: Chances { win: 0, draw: 1000, loss: 0 },
+        ..Line::new(outlook, 0, score::DRAW, Bound::Exact, Vec::new())
+    }
+}
+
 /// Each thread backs its move by its depth and score (+12 on 8 threads). A proven result overrides the vote:
 /// the quickest win, and of losses the quickest too, as only that thread has seen the best attack.
 fn elect(lines: &[Line]) -> usize {
@@ -139,12 +175,11 @@ fn elect(lines: &[Line]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Position;
 
     fn elected(votes: &[(usize, i32, i32)]) -> usize {
         let moves = Position::default().legal_moves();
         let line = |&(mv, depth, value): &(usize, i32, i32)| {
-            Line::new(depth, 0, value, Bound::Exact, vec![moves[mv]])
+            Line::new(Outlook::of(&Position::default()), depth, value, Bound::Exact, vec![moves[mv]])
         };
         elect(&votes.iter().map(line).collect::<Vec<_>>())
     }

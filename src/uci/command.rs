@@ -1,6 +1,6 @@
 //! From a line of input to a typed command.
 
-use super::{bench::Bench, go::Go};
+use super::{bench::Bench, genfens::GenFens, go::Go};
 use crate::{
     chess::{Game, Position, Variant},
     notation::{FenError, Quoted},
@@ -25,6 +25,7 @@ pub enum Command<'a> {
     Help,
     Bench(Bench),
     Perft(u8),
+    GenFens(GenFens),
     #[cfg(feature = "tune")]
     Spsa,
 }
@@ -68,6 +69,7 @@ pub fn parse(line: &str, variant: Variant) -> Parsed<'_> {
         "eval" => Ok(Command::Eval),
         "help" => Ok(Command::Help),
         "bench" => Bench::parse(rest).map(Command::Bench),
+        "genfens" => GenFens::parse(rest).map(Command::GenFens),
         #[cfg(feature = "tune")]
         "spsa" => Ok(Command::Spsa),
         _ => Err(format!("unknown command {}; 'help' lists the commands", Quoted(word))),

@@ -5,6 +5,7 @@
 
 mod bench;
 mod command;
+mod genfens;
 mod go;
 mod options;
 mod output;

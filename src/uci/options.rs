@@ -1,12 +1,18 @@
 //! The one table that declares the options, checks their values and applies them.
 
-use std::{fmt, ops::RangeInclusive, path::Path, time::Duration};
+use std::{
+    env, fmt,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use super::command::number;
 use crate::{
     chess::Variant,
     engine::{DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Options},
     notation::Quoted,
+    search::ELO_RANGE,
 };
 
 pub const HASH_RANGE: RangeInclusive<i32> = 1..=1 << 20;
@@ -16,6 +22,7 @@ pub const THREADS_RANGE: RangeInclusive<i32> = 1..=1024;
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
     pub variant: Variant,
+    pub shows_chances: bool,
 }
 
 enum Kind {
@@ -88,6 +95,22 @@ pub fn all() -> Vec<UciOption> {
             }),
         ),
         option("EvalFile", Text, Resource(|engine, value| engine.set_network(value.path()))),
+        option("UCI_ShowWDL", Check, Protocol(|settings, value| settings.shows_chances = value.is_on())),
+        option("UCI_AnalyseMode", Check, Option(|options, value| options.analyse_mode = value.is_on())),
+        option("UCI_LimitStrength", Check, Option(|options, value| options.limit_strength = value.is_on())),
+        option(
+            "UCI_Elo",
+            Spin(defaults.elo as i32, *ELO_RANGE.start() as i32..=*ELO_RANGE.end() as i32),
+            Option(|options, value| options.elo = value.count() as u32),
+        ),
+        option("OwnBook", Check, Option(|options, value| options.own_book = value.is_on())),
+        option("BookFile", Text, Resource(|engine, value| engine.set_book(value.path()))),
+        option("SyzygyPath", Text, Resource(|engine, value| engine.set_tablebases(&value.folders()))),
+        option(
+            "SyzygyProbeLimit",
+            Spin(defaults.syzygy_probe_limit as i32, 0..=7),
+            Option(|options, value| options.syzygy_probe_limit = value.count() as u32),
+        ),
     ];
     #[cfg(feature = "tune")]
     let options = options.into_iter().chain(crate::search::params::TUNABLES.iter().map(|tunable| {
@@ -144,6 +167,13 @@ impl Value {
     /// People paste paths with the quotes that their file manager put round them.
     fn path(&self) -> Option<&Path> {
         Some(self.text.trim_matches('"')).filter(|text| !text.is_empty()).map(Path::new)
+    }
+
+    /// Split as the system splits its PATH.
+    fn folders(&self) -> Vec<PathBuf> {
+        env::split_paths(self.text.trim_matches('"'))
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .collect()
     }
 }
 

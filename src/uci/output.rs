@@ -9,7 +9,7 @@ use std::{
 use super::options::Settings;
 use crate::{
     chess::Move,
-    engine::{Analysis, Bound, Event, Line, Score, Stats},
+    engine::{Analysis, Bound, Chances, Event, Line, Score, Stats},
 };
 
 /// Hosts have no word for a tablebase result, and by custom read scores near this as one.
@@ -58,6 +58,7 @@ impl Output {
                 self.say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
             }
             Event::Progress(stats) => self.say(format_args!("info {}", stats_text(stats))),
+            Event::Fault(cause) => self.error(cause),
         }
     }
 
@@ -83,8 +84,10 @@ impl Output {
 fn line_text(line: &Line, rank: usize, stats: &Stats, settings: Settings) -> String {
     let Line { depth, selective_depth, .. } = line;
     let score = score_text(line.score);
+    let Chances { win, draw, loss } = line.chances;
+    let chances = if settings.shows_chances { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     if line.moves.is_empty() {
-        return format!("info depth {depth} score {score}");
+        return format!("info depth {depth} score {score}{chances}");
     }
     let bound = match line.bound {
         Bound::Exact => "",
@@ -93,7 +96,7 @@ fn line_text(line: &Line, rank: usize, stats: &Stats, settings: Settings) -> Str
     };
     let stats = stats_text(stats);
     let mut text = format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} {stats} pv"
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{chances} {stats} pv"
     );
     for mv in &line.moves {
         let _ = write!(text, " {}", mv.to_uci(settings.variant));

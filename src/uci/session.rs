@@ -106,6 +106,10 @@ impl Session {
                 self.stop();
                 self.queue(move |_, output| bench.run(output).unwrap_or_else(|error| output.error(error)));
             }
+            Command::GenFens(request) => {
+                self.stop();
+                self.queue(move |_, output| request.run(output).unwrap_or_else(|fault| output.error(fault)));
+            }
             #[cfg(feature = "tune")]
             Command::Spsa => self.reply(options::spsa_input()),
         }

@@ -1,0 +1,211 @@
+//! Times Ferz and a peer in turn, and prints the medians: `cargo bench --bench compare -- PEER`.
+
+use std::{
+    fs,
+    hint::black_box,
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
+    time::Instant,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
+const PERFTS: [(&str, u8, u64); 2] = [(START, 6, 119_060_324), (KIWIPETE, 5, 193_690_690)];
+const SEARCH_POSITIONS: usize = 12;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Any UCI engine that knows `go perft`
+    peer: PathBuf,
+    /// The build of Ferz to time
+    #[arg(long, default_value = "target/release/ferz")]
+    ferz: PathBuf,
+    /// A file of FENs, of which the first 12 are searched
+    #[arg(long, default_value = "src/uci/bench.epd")]
+    positions: PathBuf,
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Take only the measures whose name contains this
+    #[arg(long, default_value = "")]
+    only: String,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+type Measure<'a> = &'a dyn Fn(&Path) -> Result<f64>;
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let text = fs::read_to_string(&arguments.positions).context("cannot read the positions")?;
+    let fens: Vec<_> = text.lines().take(SEARCH_POSITIONS).collect();
+    let search = |threads| {
+        let fens = &fens;
+        move |program: &Path| search_speed(program, fens, threads)
+    };
+    let (ferz, peer) = (&arguments.ferz, &arguments.peer);
+    let against_peer =
+        |name, measure: Measure| compare(&arguments, name, &|| measure(ferz), &|| measure(peer));
+
+    println!("{:<44}{:>10}{:>10}{:>8}", "median of each", "Ferz", "other", "ratio");
+    against_peer("perft, million leaves a second", &perft_speed)?;
+    compare(&arguments, "perft, against cozy-chess", &|| perft_speed(ferz), &cozy_perft_speed)?;
+    against_peer("search, million nodes a second", &search(1))?;
+    compare(&arguments, "two threads, against one", &|| search(2)(ferz), &|| search(1)(ferz))?;
+    against_peer("start to quit, ms", &start_up_time)?;
+    against_peer("resident after a search, MiB", &resident_memory)?;
+    against_peer("setting Hash 4096, ms", &|program| large_table_times(program).map(|times| times.0))?;
+    against_peer("ucinewgame with Hash 4096, ms", &|program| large_table_times(program).map(|times| times.1))
+}
+
+fn compare(
+    arguments: &Arguments,
+    name: &str,
+    ours: &dyn Fn() -> Result<f64>,
+    other: &dyn Fn() -> Result<f64>,
+) -> Result<()> {
+    if name.contains(&arguments.only) {
+        let rounds = (0..arguments.rounds).map(|_| Ok((ours()?, other()?))).collect::<Result<Vec<_>>>()?;
+        let median = |figure: fn(&(f64, f64)) -> f64| {
+            let mut figures: Vec<_> = rounds.iter().map(figure).collect();
+            figures.sort_by(f64::total_cmp);
+            figures[figures.len() / 2]
+        };
+        let (ours, other, ratio) =
+            (median(|round| round.0), median(|round| round.1), median(|round| round.0 / round.1));
+        println!("{name:<44}{ours:>10.2}{other:>10.2}{ratio:>8.3}");
+    }
+    Ok(())
+}
+
+/// Millions of leaves a second, from a function that counts them.
+fn time_perfts(mut count: impl FnMut(&str, u8) -> Result<u64>) -> Result<f64> {
+    let started = Instant::now();
+    for (fen, depth, leaves) in PERFTS {
+        ensure!(count(fen, depth)? == leaves, "a wrong count for {fen}");
+    }
+    Ok(PERFTS.iter().map(|perft| perft.2).sum::<u64>() as f64 / started.elapsed().as_secs_f64() / 1e6)
+}
+
+fn perft_speed(program: &Path) -> Result<f64> {
+    let mut engine = Process::start(program)?;
+    time_perfts(|fen, depth| {
+        last_number(&engine.ask(&format!("position fen {fen}\ngo perft {depth}"), "Nodes")?, "searched:")
+    })
+}
+
+fn cozy_perft_speed() -> Result<f64> {
+    fn count(board: &cozy_chess::Board, depth: u8) -> u64 {
+        let mut leaves = 0;
+        board.generate_moves(|moves| {
+            if depth == 1 {
+                leaves += moves.len() as u64;
+            } else {
+                for mv in moves {
+                    let mut next = board.clone();
+                    next.play_unchecked(mv);
+                    leaves += count(&next, depth - 1);
+                }
+            }
+            false
+        });
+        leaves
+    }
+    time_perfts(|fen, depth| {
+        Ok(count(&black_box(fen.parse().ok().context("cozy-chess refused a FEN")?), depth))
+    })
+}
+
+fn search_speed(program: &Path, fens: &[&str], threads: u32) -> Result<f64> {
+    let mut engine = Process::start(program)?;
+    engine.sync(&format!("setoption name Threads value {threads}\nsetoption name Hash value 16"))?;
+    let (mut nodes, mut seconds) = (0, 0.0);
+    for fen in fens {
+        engine.sync(&format!("ucinewgame\nposition fen {fen}"))?;
+        let started = Instant::now();
+        nodes += last_number(&engine.ask("go movetime 250", "bestmove")?, "nodes")?;
+        seconds += started.elapsed().as_secs_f64();
+    }
+    Ok(nodes as f64 / seconds / 1e6)
+}
+
+fn start_up_time(program: &Path) -> Result<f64> {
+    let started = Instant::now();
+    drop(Process::start(program)?);
+    Ok(started.elapsed().as_secs_f64() * 1e3)
+}
+
+fn resident_memory(program: &Path) -> Result<f64> {
+    let mut engine = Process::start(program)?;
+    engine.ask("setoption name Hash value 16\nposition startpos\ngo movetime 500", "bestmove")?;
+    let status = fs::read_to_string(format!("/proc/{}/status", engine.child.id()))
+        .context("this measure needs Linux")?;
+    Ok(last_number(&status, "VmRSS:")? as f64 / 1024.0)
+}
+
+/// Milliseconds to set a large table, and to clear it after a search.
+fn large_table_times(program: &Path) -> Result<(f64, f64)> {
+    let mut engine = Process::start(program)?;
+    let setting = engine.sync("setoption name Hash value 4096")?;
+    engine.ask("position startpos\ngo depth 8", "bestmove")?;
+    Ok((setting, engine.sync("ucinewgame")?))
+}
+
+fn last_number(text: &str, after: &str) -> Result<u64> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let pair = words
+        .windows(2)
+        .rfind(|pair| pair[0] == after)
+        .with_context(|| format!("no {after:?} in the answer"))?;
+    Ok(pair[1].parse()?)
+}
+
+struct Process {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Process {
+    fn start(program: &Path) -> Result<Self> {
+        let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut child = spawned.with_context(|| format!("cannot start {}", program.display()))?;
+        let mut process = Self { output: BufReader::new(child.stdout.take().context("no output")?), child };
+        process.sync("uci")?;
+        Ok(process)
+    }
+
+    /// Sends commands, and returns the milliseconds until they are done.
+    fn sync(&mut self, commands: &str) -> Result<f64> {
+        let started = Instant::now();
+        self.ask(&format!("{commands}\nisready"), "readyok")?;
+        Ok(started.elapsed().as_secs_f64() * 1e3)
+    }
+
+    /// Sends commands, and returns the answer up to the line that starts with `last_word`.
+    fn ask(&mut self, commands: &str, last_word: &str) -> Result<String> {
+        self.send(commands)?;
+        let mut answer = String::new();
+        loop {
+            let line_start = answer.len();
+            ensure!(self.output.read_line(&mut answer)? > 0, "the engine ended before {last_word:?}");
+            if answer[line_start..].starts_with(last_word) {
+                return Ok(answer);
+            }
+        }
+    }
+
+    fn send(&mut self, commands: &str) -> Result<()> {
+        Ok(self.child.stdin.as_mut().context("no input")?.write_all(format!("{commands}\n").as_bytes())?)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.send("quit");
+        let _ = self.child.wait();
+    }
+}

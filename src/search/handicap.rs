@@ -1,0 +1,76 @@
+//! Limited strength. Like a weaker player, the search then looks at few positions, misjudges each a little,
+//! and has blind spots: moves that it fails to consider. It never picks a move that it knows to be worse.
+
+use std::ops::RangeInclusive;
+
+use crate::chess::{Move, Position};
+
+pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
+
+/// Rating, nodes, noise and blindness. Ratings between two rows are interpolated.
+const LEVELS: [(u32, [u32; 3]); 7] = [
+    (600, [1, 1500, 170]),
+    (1000, [10, 1000, 120]),
+    (1400, [40, 600, 70]),
+    (1800, [120, 380, 36]),
+    (2200, [400, 220, 14]),
+    (2600, [1500, 100, 4]),
+    (2800, [3000, 50, 0]),
+];
+
+#[derive(Clone, Copy)]
+pub struct Handicap {
+    /// No iteration starts after this many nodes. Counting nodes makes a level the same on every machine.
+    pub nodes: u64,
+    /// The most that an evaluation is off by.
+    noise: u64,
+    /// The share of moves overlooked, in 256ths.
+    blindness: u64,
+    seed: u64,
+}
+
+impl Handicap {
+    /// Each `seed` has its own misjudgements and blind spots.
+    pub fn new(elo: u32, seed: u64) -> Self {
+        let elo = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end());
+        let above = LEVELS.partition_point(|level| level.0 < elo).max(1);
+        let ((low_elo, low), (high_elo, high)) = (LEVELS[above - 1], LEVELS[above]);
+        let mix = |trait_index: usize| {
+            (low[trait_index] * (high_elo - elo) + high[trait_index] * (elo - low_elo)) / (high_elo - low_elo)
+        };
+        Self { nodes: mix(0).into(), noise: mix(1).into(), blindness: mix(2).into(), seed }
+    }
+
+    /// What to add to the position's evaluation. Small errors are the most common.
+    pub fn misjudgement(&self, position: &Position) -> i32 {
+        let dice = self.roll(position.key());
+        let die = |bits: u64| ((bits & 0xFFFF) * self.noise / 0xFFFF) as i32;
+        die(dice) - die(dice >> 16)
+    }
+
+    /// A move is overlooked throughout a search, wherever it arises. Nobody overlooks a recapture.
+    pub fn overlooks(&self, mv: Move, last: Option<Move>) -> bool {
+        let is_recapture = last.is_some_and(|last| last.is_capture() && last.to() == mv.to());
+        !is_recapture && self.roll(mv.bits().into()) % 256 < self.blindness
+    }
+
+    fn roll(&self, subject: u64) -> u64 {
+        let product = u128::from(subject ^ self.seed) * 0x9E37_79B9_7F4A_7C15;
+        (product >> 64) as u64 ^ product as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_higher_rating_is_never_more_handicapped() {
+        let levels: Vec<_> = (0..3200).step_by(25).map(|elo| Handicap::new(elo, 0)).collect();
+        assert!(
+            levels
+                .is_sorted_by(|a, b| a.nodes <= b.nodes && a.noise >= b.noise && a.blindness >= b.blindness)
+        );
+        assert_eq!((Handicap::new(1400, 0).nodes, levels[127].blindness), (LEVELS[2].1[0].into(), 0));
+    }
+}

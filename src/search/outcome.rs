@@ -1,0 +1,76 @@
+//! What a score means: the chances of winning, drawing and losing with it, by a model of Ferz's own games.
+
+use super::{Chances, Score, score};
+use crate::chess::{PieceKind, Position};
+
+// Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
+/// The value that wins half its games.
+const EVEN_CHANCE: [f64; 3] = [235.0, 0.0, 0.0];
+/// How much more value multiplies the odds of winning by e.
+const SPREAD: [f64; 3] = [100.0, 0.0, 0.0];
+
+/// The model for the material of one position.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    even_chance: f64,
+    spread: f64,
+}
+
+impl Outlook {
+    pub fn of(position: &Position) -> Self {
+        let material: u32 =
+            PieceKind::ALL.map(|kind| [1, 3, 3, 5, 9, 0][kind] * position.kind(kind).len()).iter().sum();
+        let phase = f64::from(material.clamp(10, 78) - 10) / 68.0;
+        let at_phase = |[constant, linear, square]: [f64; 3]| constant + phase * (linear + phase * square);
+        Self { even_chance: at_phase(EVEN_CHANCE), spread: at_phase(SPREAD) }
+    }
+
+    /// Scaled so that 100 is an even chance of winning.
+    pub fn centipawns(self, value: i32) -> i32 {
+        // Hosts read larger scores as tablebase results.
+        const MAX_SHOWN: i32 = 9999;
+        ((100.0 * f64::from(value) / self.even_chance).round() as i32).clamp(-MAX_SHOWN, MAX_SHOWN)
+    }
+
+    pub fn score(self, value: i32) -> Score {
+        let plies_to_tablebase = (score::TABLEBASE_WIN - value.abs()) as u32;
+        match value.abs() {
+            size @ score::SLOWEST_MATE.. => Score::Mate(value.signum() * (score::MATE - size + 1) / 2),
+            _ if score::is_win(value) => Score::TablebaseWin(plies_to_tablebase),
+            _ if score::is_loss(value) => Score::TablebaseLoss(plies_to_tablebase),
+            _ => Score::Centipawns(self.centipawns(value)),
+        }
+    }
+
+    pub fn chances(self, value: i32) -> Chances {
+        let permille = |value| {
+            (1000.0 / (1.0 + ((self.even_chance - f64::from(value)) / self.spread).exp())).round() as u32
+        };
+        let win = permille(value);
+        let loss = permille(-value).min(1000 - win);
+        Chances { win, draw: 1000 - win - loss, loss }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::random_games;
+
+    #[test]
+    fn mates_count_whole_moves() {
+        let values = [score::mate_in(1), score::mate_in(5), score::mated_in(0), score::mated_in(4)];
+        let outlook = Outlook::of(&Position::default());
+        assert_eq!(values.map(|value| outlook.score(value)), [1, 3, 0, -2].map(Score::Mate));
+    }
+
+    #[test]
+    fn a_hundred_centipawns_win_half_the_games_with_any_material() {
+        for outlook in random_games::positions(5).map(|position| Outlook::of(&position)) {
+            let value = (0..).find(|&value| outlook.centipawns(value) >= 100).unwrap();
+            assert!((490..=510).contains(&outlook.chances(value).win));
+            assert_eq!(outlook.chances(-value).loss, outlook.chances(value).win);
+            assert_eq!(outlook.chances(score::mate_in(9)), Chances { win: 1000, draw: 0, loss: 0 });
+        }
+    }
+}
