@@ -45,5 +45,5 @@ pub mod internals {
 }
 
 #[cfg(test)]
-#[path = "../tests/common/mod.rs"]
+#[path = "../tests/common/shared_data.rs"]
 mod shared_data;

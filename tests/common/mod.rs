@@ -1,24 +1,16 @@
 //! What the integration tests share.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+mod shared_data;
+
 use std::{
     collections::HashMap,
-    env,
     io::{Seek, Write},
-    path::PathBuf,
     process::{Command, ExitStatus},
 };
 
-/// A file or folder of the public test data, which `FERZ_TEST_DATA` locates. Without it the test is skipped.
-pub fn shared_data(relative: &str) -> Option<PathBuf> {
-    let Some(folder) = env::var_os("FERZ_TEST_DATA").filter(|folder| !folder.is_empty()) else {
-        eprintln!("skipped: FERZ_TEST_DATA is not set, so there is no {relative}");
-        return None;
-    };
-    let path = PathBuf::from(folder).join(relative);
-    assert!(path.exists(), "FERZ_TEST_DATA is set, but {} is missing", path.display());
-    Some(path)
-}
+#[allow(unused_imports, reason = "each test file uses its own part")]
+pub use shared_data::shared_data;
 
 /// The rows of a tab-separated table, each keyed by the names in the header.
 pub fn rows(table: &str) -> Vec<HashMap<&str, &str>> {
