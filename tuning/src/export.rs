@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use ferz::{
-    chess::Position,
+    chess::{Position, Variant},
     internals::{Evaluator, MAX_EVAL, Network, SCORE_SCALE},
 };
 use rand::seq::IndexedRandom;
@@ -15,14 +15,15 @@ use rand::seq::IndexedRandom;
 use crate::{
     files,
     model::{Batch, Model, Sample},
+    progress::say,
     random,
     record::Record,
     train::Checkpoint,
 };
 
-/// In the engine's units, of which 400 make the odds of winning e times as good. Only the rounding of
-/// the output weights sets the two apart.
-const MAX_MEAN_DIFFERENCE: f32 = 20.0;
+/// In the engine's units, of which 400 make the odds of winning e times as good. The engine rounds its
+/// score towards zero, and scales it in fixed point.
+const MAX_DIFFERENCE: f32 = 2.0;
 const CHECKED_GAMES: usize = 20;
 const CHECKED_PLIES: usize = 200;
 
@@ -43,39 +44,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 pub fn write(model: &mut Model, path: &Path) -> Result<()> {
-    let weights = model.to_weights();
-    let bytes = weights.to_bytes();
-    let agreement = check(model, &bytes).with_context(|| format!("{} was not written", path.display()))?;
+    let bytes = model.to_weights().to_bytes();
+    check(model, &bytes).with_context(|| format!("{} was not written", path.display()))?;
     files::write_whole(path, &bytes)?;
-    println!("wrote {}: {} bytes, output scale {}", path.display(), bytes.len(), weights.output_scale);
-    println!("{agreement}");
+    say!(
+        "wrote {}: {} bytes; the engine agrees with the trainer within {MAX_DIFFERENCE}",
+        path.display(),
+        bytes.len()
+    );
     Ok(())
 }
 
-/// Compares the model with the engine's evaluation by a network file, and says how well they agree.
-fn check(model: &mut Model, file: &[u8]) -> Result<String> {
-    let differences = differences(model, file)?;
-    let mean = differences.iter().sum::<f32>() / differences.len() as f32;
-    let (count, most) = (differences.len(), differences.into_iter().fold(0.0, f32::max));
-    let report = format!(
-        "on {count} positions the engine differs from the trainer by {mean:.1} on average \
-         (the bound is {MAX_MEAN_DIFFERENCE}) and {most:.1} at most"
-    );
-    ensure!(mean <= MAX_MEAN_DIFFERENCE, report);
-    Ok(report)
-}
-
-fn differences(model: &mut Model, file: &[u8]) -> Result<Vec<f32>> {
+/// Compares the model with the engine's evaluation by a network file.
+fn check(model: &mut Model, file: &[u8]) -> Result<()> {
     let positions = random_positions();
-    let sample = |position| Sample { record: Record::new(position, 0, 0.5, 0), target: 0.5 };
-    let batch = Batch::new(model.shape(), &positions.iter().map(sample).collect::<Vec<_>>());
+    let samples: Vec<_> =
+        positions.iter().map(|position| Sample::new(Record::new(position, 0, 0.5, 0).board(), 0.5)).collect();
+    let outputs = model.evaluate(&Batch::new(model.shape(), &samples));
     let mut evaluator = Evaluator::new(Arc::new(Network::from_bytes(file)?), &positions[0], 0);
-    let difference = |(position, output): (&Position, f32)| {
+    for (position, output) in positions.iter().zip(outputs) {
         evaluator.reset(position);
-        let score = (output * SCORE_SCALE as f32).clamp(-MAX_EVAL as f32, MAX_EVAL as f32);
-        (evaluator.evaluate(position) as f32 - score).abs()
-    };
-    Ok(positions.iter().zip(model.forward(&batch)).map(difference).collect())
+        let engine = evaluator.evaluate(position) as f32;
+        let trainer = (output * SCORE_SCALE as f32).clamp(-MAX_EVAL as f32, MAX_EVAL as f32);
+        ensure!(
+            (engine - trainer).abs() <= MAX_DIFFERENCE,
+            "the engine gives {engine} and the trainer {trainer:.1} for {}",
+            position.to_fen(Variant::Standard)
+        );
+    }
+    Ok(())
 }
 
 /// Random games take the kings and the number of men through the buckets.
@@ -87,4 +84,30 @@ pub fn random_positions() -> Vec<Position> {
         positions.extend(std::iter::successors(Some(Position::default()), next).take(CHECKED_PLIES));
     }
     positions
+}
+
+#[cfg(test)]
+mod tests {
+    use ferz::internals::Shape;
+    use rand::seq::SliceRandom;
+
+    use super::*;
+
+    #[test]
+    fn the_check_passes_a_models_own_network_and_no_other() {
+        for mirrored in [false, true] {
+            let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
+            let shape = Shape { width: 96, mirrored, king_buckets, output_buckets: 8 };
+            let mut weights = Model::random(shape, &mut random::stream(1, 0)).to_weights();
+            // Makes the buckets of both kinds differ.
+            weights.feature_weights.shuffle(&mut random::stream(2, 0));
+            weights.output_weights.shuffle(&mut random::stream(3, 0));
+            let mut model = Model::from_weights(&weights);
+            check(&mut model, &weights.to_bytes()).unwrap();
+            weights.shape.king_buckets.rotate_left(1);
+            assert!(
+                check(&mut model, &weights.to_bytes()).unwrap_err().to_string().contains("the engine gives")
+            );
+        }
+    }
 }

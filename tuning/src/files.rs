@@ -1,6 +1,12 @@
 use std::{fs, io::Write, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use ferz::internals::{Network, Weights};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// More than the largest shape needs.
+const MAX_NETWORK_BYTES: u64 = 256 << 20;
+const MAX_JSON_BYTES: u64 = 1 << 20;
 
 /// Writes a file so that a kill or a full disk leaves either the whole of it or what was there before.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -27,4 +33,39 @@ pub fn check_target(path: &Path) -> Result<()> {
     let names_a_file = path.file_name().is_some() && (path.is_file() || !path.exists());
     ensure!(names_a_file, "cannot write {}: it is not a file", path.display());
     Ok(())
+}
+
+/// Reads a network file or, given `None`, the network built into Ferz.
+pub fn read_network(path: Option<&Path>) -> Result<Weights> {
+    let Some(path) = path else { return Ok(Weights::from_bytes(Network::EMBEDDED_FILE)?) };
+    read(path, MAX_NETWORK_BYTES)
+        .and_then(|bytes| Ok(Weights::from_bytes(&bytes)?))
+        .with_context(|| format!("cannot use the network {}", path.display()))
+}
+
+/// Reads a JSON file whose fields `format` and `version` must be `format` and at most `newest`.
+pub fn read_json<T: DeserializeOwned>(path: &Path, format: &str, newest: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: String,
+        version: u32,
+    }
+    let text = read(path, MAX_JSON_BYTES)?;
+    let parse_fault = |error: serde_json::Error| {
+        anyhow!("it is {}: {error}", if error.is_eof() { "cut short" } else { "corrupt" })
+    };
+    let Header { format: found, version } = serde_json::from_slice(&text).map_err(parse_fault)?;
+    ensure!(found == format, "its format is {found:?}, not {format:?}");
+    ensure!(version <= newest, "it has format version {version}, and this build reads up to {newest}");
+    serde_json::from_slice(&text).map_err(parse_fault)
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_whole(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
+}
+
+/// The CRC-32 of an engine, a network or a book, by which a job knows that it resumes with the same one.
+pub fn checksum(path: &Path) -> Result<u32> {
+    let bytes = read(path, 1 << 30).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(crc32fast::hash(&bytes))
 }

@@ -1,8 +1,11 @@
 //! The toolkit that takes Ferz from nothing to a tested network.
 
+mod child;
 mod export;
 mod files;
 mod flags;
+mod games;
+mod inspect;
 mod label;
 mod model;
 mod progress;
@@ -10,8 +13,9 @@ mod random;
 mod record;
 mod shard;
 mod train;
+mod wdl;
 
-use std::process::ExitCode;
+use std::{io::Write, process::ExitCode};
 
 use clap::Parser;
 
@@ -20,20 +24,30 @@ use clap::Parser;
 #[command(name = "ferz-tuning", version)]
 enum Command {
     Label(label::Arguments),
+    Inspect(inspect::Arguments),
     Train(train::Arguments),
     Export(export::Arguments),
+    Match(games::MatchArguments),
+    Sprt(games::SprtArguments),
+    Spsa(games::spsa::Arguments),
+    Wdl(wdl::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Label(arguments) => label::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
+        Command::Match(arguments) => games::run_match(&arguments),
+        Command::Sprt(arguments) => games::run_sprt(&arguments),
+        Command::Spsa(arguments) => games::spsa::run(&arguments),
+        Command::Wdl(arguments) => wdl::run(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            let _ = writeln!(std::io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }

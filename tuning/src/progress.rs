@@ -1,6 +1,17 @@
+//! What a job tells its user.
+
 use std::time::Instant;
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+/// As `println!`, except that a closed output is no reason to panic and lose a job.
+macro_rules! say {
+    ($($arguments:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stdout(), $($arguments)*);
+    }};
+}
+pub(crate) use say;
 
 /// A bar with rate and time left. It shows only when stderr is a terminal, and goes when dropped.
 pub fn bar(total: u64, unit: &str) -> ProgressBar {

@@ -8,7 +8,3 @@ pub type Generator = Xoshiro256PlusPlus;
 pub fn stream(seed: u64, number: u64) -> Generator {
     Generator::seed_from_u64(Generator::seed_from_u64(seed).next_u64() ^ number)
 }
-
-pub fn fork(parent: &mut Generator) -> Generator {
-    Generator::seed_from_u64(parent.next_u64())
-}

@@ -50,21 +50,45 @@ impl Record {
         }
     }
 
-    /// The men alone: all that a network sees of the position.
-    pub fn placement(&self) -> ([u8; 8], [u8; 16]) {
-        (self.occupied, self.men)
-    }
-
     /// Whether every field is in range, which the other methods rely on.
     pub fn is_sound(&self) -> bool {
         let codes = u128::from_le_bytes(self.men);
         let unknown_kinds = codes & (codes >> 1) & (u128::MAX / 15 * 2);
-        (2..=32).contains(&self.men_count())
+        (2..=32).contains(&self.board().men_count())
             && unknown_kinds == 0
             && self.result <= 2
             && self.kings.iter().all(|&king| king < 64)
     }
 
+    pub fn board(&self) -> Board {
+        Board { occupied: self.occupied, men: self.men, kings: self.kings }
+    }
+
+    pub fn score(&self) -> i16 {
+        i16::from_le_bytes(self.score)
+    }
+
+    /// The mover's half-points: 0 for a loss, 2 for a win.
+    pub fn result(&self) -> u8 {
+        self.result
+    }
+
+    pub fn game(&self) -> u32 {
+        let [low, middle, high] = self.game;
+        u32::from_le_bytes([low, middle, high, 0])
+    }
+}
+
+/// The men alone: all that a network sees of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Board {
+    occupied: [u8; 8],
+    men: [u8; 16],
+    kings: [u8; 2],
+}
+
+impl Board {
     pub fn men_count(&self) -> u32 {
         u64::from_le_bytes(self.occupied).count_ones()
     }
@@ -81,22 +105,42 @@ impl Record {
         })
     }
 
-    /// On the board of [`Record::men`]. Each king is stored as its own side sees it.
+    /// On the board of [`Board::men`]. Each king is stored as its own side sees it.
     pub fn king(&self, color: Color) -> Square {
         Square::ALL[usize::from(self.kings[color]) ^ (56 * color.index())]
     }
+}
 
-    pub fn score(&self) -> i16 {
-        i16::from_le_bytes(self.score)
+#[cfg(test)]
+mod tests {
+    use ferz::chess::Variant;
+
+    use super::*;
+
+    #[test]
+    fn bulletformat_reads_a_record_as_its_position() {
+        for (fen, white_score) in
+            [("4k2r/6p1/8/8/8/1N6/8/K7 w - - 0 1", 35), ("4k2r/6p1/8/8/8/1N6/8/K7 b - - 0 1", -35)]
+        {
+            let record = Record::new(&Position::from_fen(fen, Variant::Standard).unwrap(), 35, 1.0, 0);
+            let expected: bulletformat::ChessBoard = format!("{fen} | {white_score} | 1.0").parse().unwrap();
+            assert_eq!(bytemuck::bytes_of(&record), bulletformat::BulletFormat::as_bytes_slice(&[expected]));
+            assert_eq!((record.score(), record.result()), (35, if white_score > 0 { 2 } else { 0 }));
+        }
     }
 
-    /// The mover's half-points: 0 for a loss, 2 for a win.
-    pub fn result(&self) -> u8 {
-        self.result
-    }
-
-    pub fn game(&self) -> u32 {
-        let [low, middle, high] = self.game;
-        u32::from_le_bytes([low, middle, high, 0])
+    #[test]
+    fn a_field_out_of_range_makes_a_record_unsound() {
+        let good = Record::new(&Position::default(), 0, 0.5, 0x01_0203);
+        assert!(good.is_sound() && good.game() == 0x01_0203);
+        let bad = [
+            Record { occupied: [0; 8], ..good },
+            Record { occupied: [0xff; 8], ..good },
+            Record { men: [0x60; 16], ..good },
+            Record { men: [0x0f; 16], ..good },
+            Record { result: 3, ..good },
+            Record { kings: [4, 64], ..good },
+        ];
+        assert!(!bad.iter().any(Record::is_sound));
     }
 }

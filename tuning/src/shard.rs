@@ -1,9 +1,9 @@
 //! A shard is a file of records from whole games. It counts once its manifest stands beside it.
 
 use std::{
+    collections::HashSet,
     fs::{self, File},
-    io::{Read, Seek, SeekFrom},
-    ops::Range,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -18,7 +18,6 @@ const VERSION: u32 = 1;
 /// A shard is read whole, so its size is limited: to 512 MiB.
 const MAX_POSITIONS: u64 = 1 << 24;
 const RECORD_BYTES: u64 = size_of::<Record>() as u64;
-const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -47,20 +46,13 @@ pub struct Labels {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: String,
-            version: u32,
-        }
         let read = || {
-            let text = files::read(path, MAX_MANIFEST_BYTES)?;
-            let Header { format, version } = serde_json::from_slice(&text)?;
-            ensure!(format == FORMAT, "its format is {format:?}, not {FORMAT:?}");
-            ensure!(version <= VERSION, "it has version {version}, and this build reads up to {VERSION}");
-            let manifest: Self = serde_json::from_slice(&text)?;
+            let manifest: Self = files::read_json(path, FORMAT, VERSION)?;
             ensure!(manifest.positions <= MAX_POSITIONS, "it counts over {MAX_POSITIONS} positions");
-            ensure!(manifest.labels.score_scale.is_normal(), "its score scale is out of range");
-            ensure!(manifest.labels.score_scale > 0.0, "its score scale is negative");
+            ensure!(
+                (1.0..=f32::MAX).contains(&manifest.labels.score_scale),
+                "its score scale is out of range"
+            );
             Ok(manifest)
         };
         read().with_context(|| format!("cannot use the manifest {}", path.display()))
@@ -80,7 +72,7 @@ impl Shard {
         Ok(Self { path: manifest_path.with_extension("bin"), manifest: Manifest::read(manifest_path)? })
     }
 
-    /// Every shard in the folders, in the order of the folders and then of the names. There is at least one.
+    /// Every shard in the folders once, in the order of the folders and then of the names.
     pub fn find(folders: &[PathBuf]) -> Result<Vec<Self>> {
         let mut shards = Vec::new();
         for folder in folders {
@@ -94,7 +86,14 @@ impl Shard {
                 shards.push(Self::open(&path)?);
             }
         }
+        let mut seen = HashSet::new();
+        shards.retain(|shard| seen.insert(shard.identity()));
         Ok(shards)
+    }
+
+    /// The file's name and checksum, which stay the same when it is copied to another folder.
+    pub fn identity(&self) -> (String, u32) {
+        (self.path.file_name().unwrap_or_default().to_string_lossy().into(), self.manifest.crc32)
     }
 
     /// Checks that the file has the length that the manifest gives.
@@ -110,21 +109,11 @@ impl Shard {
     /// All the records, checked against the manifest.
     pub fn read(&self) -> Result<Vec<Record>> {
         self.check_length()?;
-        let records = self.read_part(0..self.manifest.positions)?;
         self.naming_it(|| {
+            let mut records = vec![Record::zeroed(); self.manifest.positions as usize];
+            File::open(&self.path)?.read_exact(bytemuck::cast_slice_mut(&mut records))?;
             let crc32 = crc32fast::hash(bytemuck::cast_slice(&records));
             ensure!(crc32 == self.manifest.crc32, "it is corrupt: its checksum does not match");
-            Ok(records)
-        })
-    }
-
-    /// Some of the records. They are sound, but only [`Shard::read`] can test the checksum.
-    pub fn read_part(&self, range: Range<u64>) -> Result<Vec<Record>> {
-        self.naming_it(|| {
-            let mut records = vec![Record::zeroed(); (range.end - range.start) as usize];
-            let mut file = File::open(&self.path)?;
-            file.seek(SeekFrom::Start(range.start * RECORD_BYTES))?;
-            file.read_exact(bytemuck::cast_slice_mut(&mut records))?;
             ensure!(records.iter().all(Record::is_sound), "it is corrupt: a record is not a position");
             Ok(records)
         })
@@ -141,5 +130,5 @@ pub fn write(manifest_path: &Path, records: &[Record], games: u32, labels: Label
     let (positions, crc32) = (records.len() as u64, crc32fast::hash(bytes));
     let manifest = Manifest { format: FORMAT.into(), version: VERSION, positions, games, crc32, labels };
     files::write_whole(&manifest_path.with_extension("bin"), bytes)?;
-    files::write_whole(manifest_path, (serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())
+    files::write_json(manifest_path, &manifest)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use ferz::chess::{Game, Position, Status};
 
-use super::teacher::Teacher;
+use super::{Arguments, searcher::Searcher, teacher::Teacher};
 use crate::record::Record;
 
 /// Larger scores are clamped, not dropped, so that the network still sees lopsided positions.
@@ -15,17 +15,23 @@ const MAX_SCORE: i32 = 3000;
 const DECIDED_SCORES: [i32; 8] = [200, 200, 200, 250, 250, 300, 500, 1500];
 const DECIDED_PLIES: u32 = 3;
 /// A game ends after this many half-moves of shuffling, whose positions are all alike.
-const MAX_REVERSIBLE_PLIES: u32 = 24;
+pub const MAX_REVERSIBLE_PLIES: u32 = 24;
 
 /// A line's last position is quiet, and the line's score is the teacher's evaluation of it.
-pub fn label_lines(teacher: &mut Teacher, start: Position, depth: u32, number: u32) -> Result<Vec<Record>> {
+pub fn label_lines(
+    teacher: &mut Teacher,
+    searcher: &mut Searcher,
+    arguments: &Arguments,
+    start: Position,
+    number: u32,
+) -> Result<Vec<Record>> {
     let mut game = Game::new(start);
     let mut records = Vec::new();
     let mut seen = HashSet::new();
     let decided_score = DECIDED_SCORES[number as usize % DECIDED_SCORES.len()];
     let mut decided_plies = 0;
     while game.status() == Status::Ongoing && decided_plies < DECIDED_PLIES {
-        let lines = teacher.analyse(game.position(), depth)?;
+        let lines = teacher.analyse(game.position(), arguments.depth)?;
         for line in &lines {
             if let Some(centipawns) = line.centipawns
                 && !line.end.in_check()
@@ -33,7 +39,7 @@ pub fn label_lines(teacher: &mut Teacher, start: Position, depth: u32, number: u
                 let sign = if line.end.side_to_move() == game.position().side_to_move() { 1 } else { -1 };
                 let score = sign * centipawns.clamp(-MAX_SCORE, MAX_SCORE);
                 let record = Record::new(&line.end, score as i16, 0.5, number);
-                if seen.insert(record.placement()) {
+                if seen.insert(record.board()) {
                     records.push(record);
                 }
             }
@@ -42,6 +48,12 @@ pub fn label_lines(teacher: &mut Teacher, start: Position, depth: u32, number: u
             lines[0].centipawns.is_some_and(|score| (-decided_score..decided_score).contains(&score));
         decided_plies = if is_open { 0 } else { decided_plies + 1 };
         game.play(lines[0].first_move)?;
+        if decided_plies == 0 {
+            for _ in 0..arguments.skip {
+                let Some(mv) = searcher.glance(&game) else { break };
+                game.play(mv)?;
+            }
+        }
         if game.position().halfmove_clock().min(game.moves().len() as u32) >= MAX_REVERSIBLE_PLIES {
             break;
         }

@@ -2,22 +2,34 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use ferz::{
-    chess::Color,
+    chess::{Color, Piece},
     internals::{FEATURES_PER_BUCKET, Shape},
 };
 use rayon::prelude::*;
 
-use crate::record::Record;
+use crate::record::Board;
 
 /// The most sides in a section. Their gradients, a cache line each, should fit the second-level cache.
 pub const SECTION_SIDES: usize = 4096;
 
 /// A position, and the expected result that the network should give it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct Sample {
-    pub record: Record,
-    pub target: f32,
+    pub board: Board,
+    target: u16,
+}
+
+impl Sample {
+    pub fn new(board: Board, target: f32) -> Self {
+        Self { board, target: (target * f32::from(u16::MAX) + 0.5) as u16 }
+    }
+
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
+    }
 }
 
 /// Each position has two sides, which fill one accumulator each. Sides are sorted, so that neighbours
@@ -71,12 +83,12 @@ impl Side {
 impl Batch {
     pub fn new(shape: &Shape, samples: &[Sample]) -> Self {
         let mut runs = vec![Vec::new(); shape.king_bucket_count() * Side::RUNS_PER_BUCKET];
-        for (position, Sample { record, .. }) in (0..).zip(samples) {
+        for (position, Sample { board, .. }) in (0..).zip(samples) {
             for color in Color::ALL {
-                let king = record.king(color);
-                let any_feature = shape.view(color, king).feature(ferz::chess::Piece::WhiteKing, king);
+                let king = board.king(color);
+                let any_feature = shape.view(color, king).feature(Piece::WhiteKing, king);
                 let king_bucket = (any_feature / FEATURES_PER_BUCKET) as u8;
-                let side = Side { king_bucket, men: record.men_count() as u8, color, position };
+                let side = Side { king_bucket, men: board.men_count() as u8, color, position };
                 runs[side.run()].push(side);
             }
         }
@@ -88,9 +100,9 @@ impl Batch {
             let start = ranges.last().map_or(0, |last| last.end);
             ranges.push(start..start + section.len());
         }
-        let output_bucket = |sample: &Sample| shape.output_bucket(sample.record.men_count()) as u8;
+        let output_bucket = |sample: &Sample| shape.output_bucket(sample.board.men_count()) as u8;
         Self {
-            targets: samples.iter().map(|sample| sample.target).collect(),
+            targets: samples.iter().map(Sample::target).collect(),
             output_buckets: samples.iter().map(output_bucket).collect(),
             positions: sides.iter().map(|side| side.position).collect(),
             sections: ranges
@@ -144,10 +156,10 @@ impl Run {
         let first_feature = usize::from(king_bucket) * FEATURES_PER_BUCKET;
         let mut features = Vec::with_capacity(sides.len() * usize::from(men));
         for side in sides {
-            let record = &samples[side.position as usize].record;
-            let view = shape.view(color, record.king(color));
+            let board = &samples[side.position as usize].board;
+            let view = shape.view(color, board.king(color));
             features.extend(
-                record.men().map(|(square, piece)| (view.feature(piece, square) - first_feature) as u16),
+                board.men().map(|(square, piece)| (view.feature(piece, square) - first_feature) as u16),
             );
         }
         let output_row = 2 * shape.output_bucket(men.into()) + color.index();

@@ -1,7 +1,7 @@
 //! From a model to the integers of a network file, and back.
 
 use bytemuck::Zeroable;
-use ferz::internals::{LANES, MAX_OUTPUT_WEIGHT, Weights};
+use ferz::internals::{LANES, Weights};
 
 use super::{
     Model, Parameter,
@@ -9,18 +9,10 @@ use super::{
     strip::{Layout, ONE},
 };
 
-/// The engine's 32-bit output sum then has room for outputs up to 129, three times its largest score.
-const MAX_OUTPUT_SCALE: f32 = 256.0;
-
 impl Model {
-    /// Rounds the output layer at the finest scale that fits. The first layer is integers already.
+    /// The integers that the forward pass uses.
     pub fn to_weights(&self) -> Weights {
-        let strips = || self.strips.iter();
-        let output_rows: Vec<_> = (0..2 * self.shape.output_buckets)
-            .flat_map(|row| strips().map(move |strip| strip.output_weights(row)))
-            .collect();
-        let largest = output_rows.iter().flat_map(|row| row.0).map(f32::abs).fold(0.0, f32::max);
-        let scale = (f32::from(MAX_OUTPUT_WEIGHT) / largest).floor().clamp(1.0, MAX_OUTPUT_SCALE);
+        let (strips, scale) = (|| self.strips.iter(), self.output_scale());
         let biases = &self.output_biases.weights.0[..self.shape.output_buckets];
         Weights {
             shape: self.shape,
@@ -29,7 +21,7 @@ impl Model {
                 .flat_map(|feature| strips().flat_map(move |strip| strip.rounded().0[feature].0))
                 .collect(),
             feature_biases: strips().flat_map(|strip| strip.rounded().1.0).collect(),
-            output_weights: output_rows.iter().flat_map(|&row| (row * scale).to_block().0).collect(),
+            output_weights: self.output_rows().flat_map(|row| (row * scale).to_block().0).collect(),
             output_biases: biases.iter().map(|bias| (bias * ONE * ONE * scale).round() as i32).collect(),
         }
     }

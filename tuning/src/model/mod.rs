@@ -1,13 +1,18 @@
 //! A network in training. Its results do not depend on the number of threads or on the CPU level.
+//!
+//! The forward pass is the engine's own integer arithmetic on rounded weights. That is twice as fast as floats,
+//! and export loses nothing. Gradients pass through the rounding as if it were not there, into float weights.
 
 mod batch;
 mod convert;
 mod optimiser;
 mod row;
 mod strip;
+#[cfg(test)]
+mod tests;
 
 use bytemuck::Zeroable;
-use ferz::internals::{CpuLevel, Isa, LANES, Shape, with_isa};
+use ferz::internals::{CpuLevel, Isa, LANES, MAX_OUTPUT_WEIGHT, Shape, with_isa};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
@@ -17,11 +22,14 @@ pub use self::{
 };
 use self::{
     row::Row,
-    strip::{Errors, Layout, Strip},
+    strip::{Errors, Layout, ONE, Strip},
 };
 
 /// Times the output scale of a network file, this still fits its 32-bit bias.
 const MAX_OUTPUT_BIAS: f32 = 16.0;
+
+/// The engine's 32-bit output sum then has room for outputs up to 129, three times its largest score.
+const MAX_OUTPUT_SCALE: f32 = 256.0;
 
 pub fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
@@ -46,6 +54,16 @@ impl Loss {
         let (losses, slopes): (Vec<f32>, _) = each.unzip();
         (losses.iter().sum(), slopes)
     }
+}
+
+/// How the output weights are rounded, which is coarse: they have eight bits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    /// Up for some positions and down for others, so that they are right on average. If they learnt while
+    /// rounded to the nearest, they would gather at the halves and flip all together, and the loss would leap.
+    Free,
+    /// To the nearest, as in the network file. They no longer learn, and the first layer adapts to them.
+    Settled,
 }
 
 pub struct Model {
@@ -97,36 +115,57 @@ impl Model {
         &self.shape
     }
 
-    /// The output for each position.
-    pub fn forward(&mut self, batch: &Batch) -> Vec<f32> {
+    /// In the order of a network file.
+    fn output_rows(&self) -> impl Iterator<Item = Row> {
+        (0..2 * self.shape.output_buckets)
+            .flat_map(|row| self.strips.iter().map(move |strip| strip.output_weights(row)))
+    }
+
+    /// The finest scale at which every output weight, once rounded, fits.
+    fn output_scale(&self) -> f32 {
+        let largest = self.output_rows().flat_map(|row| row.0).map(f32::abs).fold(0.0, f32::max);
+        ((f32::from(MAX_OUTPUT_WEIGHT) + 0.25) / largest).floor().clamp(1.0, MAX_OUTPUT_SCALE)
+    }
+
+    /// The output for each position, as the engine would give it.
+    pub fn evaluate(&mut self, batch: &Batch) -> Vec<f32> {
+        self.forward(batch, Phase::Settled)
+    }
+
+    fn forward(&mut self, batch: &Batch, phase: Phase) -> Vec<f32> {
+        let output_scale = self.output_scale();
         self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
             with_isa!(self.level, |isa| isa.enter(
                 #[inline(always)]
-                || strip.forward(isa, batch)
+                || strip.forward(isa, batch, output_scale, phase)
             ));
         });
-        let mut by_side = vec![0.0; batch.positions.len()];
+        let mut by_side = vec![0i32; batch.positions.len()];
         for strip in &self.strips {
-            by_side.iter_mut().zip(strip.outputs()).for_each(|(sum, part)| *sum += part);
+            by_side.iter_mut().zip(strip.outputs()).for_each(|(sum, &part)| *sum = sum.wrapping_add(part));
         }
-        let biases = &self.output_biases.weights.0;
+        let (biases, unit) = (&self.output_biases.weights.0, 1.0 / (ONE * ONE * output_scale));
         let mut outputs: Vec<_> =
             batch.output_buckets.iter().map(|&bucket| biases[usize::from(bucket)]).collect();
-        batch.positions.iter().zip(by_side).for_each(|(&position, part)| outputs[position as usize] += part);
+        batch
+            .positions
+            .iter()
+            .zip(by_side)
+            .for_each(|(&position, part)| outputs[position as usize] += part as f32 * unit);
         outputs
     }
 
     pub fn loss(&mut self, batch: &Batch, loss: Loss) -> f32 {
-        loss.measure(&self.forward(batch), &batch.targets).0
+        loss.measure(&self.evaluate(batch), &batch.targets).0
     }
 
     /// Takes one step of the optimiser, and returns the loss before it.
-    pub fn learn(&mut self, batch: &Batch, loss: Loss, step: Step) -> f32 {
-        let (mean_loss, errors, bias_gradient) = self.errors(batch, loss);
+    pub fn learn(&mut self, batch: &Batch, loss: Loss, step: Step, phase: Phase) -> f32 {
+        let (mean_loss, errors, bias_gradient) = self.errors(batch, loss, phase);
         self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
             with_isa!(self.level, |isa| isa.enter(
                 #[inline(always)]
-                || strip.update(&strip.gradient(isa, batch, &errors), step)
+                || strip.update(&strip.gradient(isa, batch, &errors), step, phase)
             ));
         });
         step.apply(&mut self.output_biases, bias_gradient, MAX_OUTPUT_BIAS);
@@ -134,8 +173,8 @@ impl Model {
     }
 
     /// The mean loss, what the strips need for their gradients, and the gradient of the output biases.
-    fn errors(&mut self, batch: &Batch, loss: Loss) -> (f32, Errors, Row) {
-        let (mean_loss, slopes) = loss.measure(&self.forward(batch), &batch.targets);
+    fn errors(&mut self, batch: &Batch, loss: Loss, phase: Phase) -> (f32, Errors, Row) {
+        let (mean_loss, slopes) = loss.measure(&self.forward(batch, phase), &batch.targets);
         let mut bias_gradient = Row::ZERO;
         for (&bucket, slope) in batch.output_buckets.iter().zip(&slopes) {
             bias_gradient.0[usize::from(bucket)] += slope;

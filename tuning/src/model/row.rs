@@ -34,16 +34,6 @@ impl Row {
         self
     }
 
-    #[inline(always)]
-    pub fn sum(mut self) -> f32 {
-        for half in [16, 8, 4, 2, 1] {
-            for lane in 0..half {
-                self.0[lane] += self.0[lane + half];
-            }
-        }
-        self.0[0]
-    }
-
     /// Each comparison is one instruction, unlike `f32::max` with its care for NaN.
     #[inline(always)]
     pub fn clamp(self, low: f32, high: f32) -> Self {
@@ -51,21 +41,16 @@ impl Row {
             .map(|value| if value < high { value } else { high })
     }
 
-    /// The nearest integers, which `narrow` takes from the low bits of its argument.
-    #[inline(always)]
-    pub fn round<T: Pod>(self, narrow: impl Fn(u32) -> T) -> [T; LANES] {
-        // Adding this leaves the integer in the low bits. A cast would saturate, which does not vectorise.
-        const SHIFTER: f32 = (3 << 22) as f32;
-        let mut integers = [T::zeroed(); LANES];
-        for (integer, value) in integers.iter_mut().zip(&self.0) {
-            *integer = narrow((value + SHIFTER).to_bits());
-        }
-        integers
-    }
-
+    /// The nearest integers, which must fit 16 bits.
     #[inline(always)]
     pub fn to_block(self) -> Block {
-        Block(self.round(|bits| bits as i16))
+        // Adding this leaves the integer in the low bits. A cast would saturate, which does not vectorise.
+        const SHIFTER: f32 = (3 << 22) as f32;
+        let mut block = Block::zeroed();
+        for (integer, value) in block.0.iter_mut().zip(&self.0) {
+            *integer = (value + SHIFTER).to_bits() as i16;
+        }
+        block
     }
 }
 

@@ -6,9 +6,13 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use ferz::internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, Shape};
+use ferz::{
+    chess::Piece,
+    internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, Shape},
+};
 
 use super::{
+    Phase,
     batch::{Batch, SECTION_SIDES, Section},
     optimiser::{Parameter, Step},
     row::Row,
@@ -19,9 +23,13 @@ pub const ONE: f32 = ACTIVATION_SCALE as f32;
 const MAX_INPUT_WEIGHT: f32 = 4.0;
 /// Keeps the network file's output scale at 64 or more.
 const MAX_OUTPUT_WEIGHT: f32 = 2.0;
+const MAX_ROUNDED: f32 = ferz::internals::MAX_OUTPUT_WEIGHT as f32;
 /// Accumulator gradients are rounded to integers so small that this many add up within 16 bits.
 const TERMS: usize = 16;
 const MAX_TERM: f32 = (i16::MAX as usize / TERMS - 1) as f32;
+
+/// Clipping this many accumulators in one flat loop lets the compiler vectorise it.
+const SIDES_AT_ONCE: usize = 16;
 
 /// Where each kind of weight lies among a strip's parameters.
 #[derive(Clone)]
@@ -57,12 +65,11 @@ pub struct Errors {
 pub struct Strip {
     layout: Layout,
     parameters: Vec<Parameter>,
-    /// The forward pass sums the very integers that the engine will, which is also twice as fast as floats.
     rounded_features: Vec<Block>,
     rounded_bias: Block,
     /// For each side of the last batch, the clipped accumulator and what it adds to the output.
     activations: Vec<[u8; LANES]>,
-    outputs: Vec<f32>,
+    outputs: Vec<i32>,
 }
 
 impl Strip {
@@ -88,7 +95,7 @@ impl Strip {
         (&self.rounded_features, &self.rounded_bias)
     }
 
-    pub fn outputs(&self) -> &[f32] {
+    pub fn outputs(&self) -> &[i32] {
         &self.outputs
     }
 
@@ -97,22 +104,38 @@ impl Strip {
         self.parameters[self.layout.outputs.start + row].weights
     }
 
+    /// `output_scale` is the integer that stands for 1.0 in the output weights.
     #[inline(always)]
-    pub fn forward(&mut self, isa: impl Isa, batch: &Batch) {
+    pub fn forward(&mut self, isa: impl Isa, batch: &Batch, output_scale: f32, phase: Phase) {
         self.activations.resize(batch.positions.len(), [0; LANES]);
-        self.outputs.resize(batch.positions.len(), 0.0);
+        self.outputs.resize(batch.positions.len(), 0);
+        let mut sums = [Block::zeroed(); SIDES_AT_ONCE];
         for section in &batch.sections {
             let rows =
                 &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
             for run in &section.runs {
-                let weights = self.output_weights(run.output_row) * ONE.powi(-2);
-                let results =
-                    self.activations[run.sides.clone()].iter_mut().zip(&mut self.outputs[run.sides.clone()]);
-                for (features, (kept, output)) in run.features.chunks_exact(run.men).zip(results) {
-                    let sum = add_rows(isa, self.rounded_bias, rows, features);
-                    let activation = Row::from_lanes(&sum.0).clamp(0.0, ONE);
-                    *kept = activation.round(|bits| bits as u8);
-                    *output = (activation * activation * weights).sum();
+                let exact = self.output_weights(run.output_row) * output_scale;
+                let firsts = run.sides.clone().step_by(SIDES_AT_ONCE);
+                for (first, features) in firsts.zip(run.features.chunks(SIDES_AT_ONCE * run.men)) {
+                    let mut offsets = Row::ZERO;
+                    for (lane, offset) in offsets.0.iter_mut().enumerate() {
+                        *offset = dither(first * (2 * lane + 1) + lane);
+                    }
+                    let weights = if phase == Phase::Free { exact + offsets } else { exact };
+                    let weights = weights.clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
+                    let results = sums.iter_mut().zip(&mut self.outputs[first..]);
+                    for (features, (sum, output)) in features.chunks_exact(run.men).zip(results) {
+                        *sum = add_rows(isa, self.rounded_bias, rows, features);
+                        let products =
+                            isa.add_squared_products(Zeroable::zeroed(), *sum, weights, ACTIVATION_SCALE);
+                        *output = isa.total([products, Zeroable::zeroed()]);
+                    }
+                    let activations = self.activations[first..run.sides.end].as_flattened_mut();
+                    for (activation, &sum) in
+                        activations.iter_mut().zip(bytemuck::cast_slice::<_, i16>(&sums))
+                    {
+                        *activation = sum.clamp(0, ACTIVATION_SCALE) as u8;
+                    }
                 }
             }
         }
@@ -149,7 +172,7 @@ impl Strip {
                 *shared += slope;
             }
             // Each side has its own king on just one square, so those rows together act as the bias does.
-            for &slope in &bucket[ferz::chess::Piece::WhiteKing.index() * 64..][..64] {
+            for &slope in &bucket[Piece::WhiteKing.index() * 64..][..64] {
                 rest[0] += slope;
             }
         }
@@ -181,10 +204,15 @@ impl Strip {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, gradient: &[Row], step: Step) {
-        for (row, (parameter, &slope)) in self.parameters.iter_mut().zip(gradient).enumerate() {
-            let limit = if row < self.layout.outputs.start { MAX_INPUT_WEIGHT } else { MAX_OUTPUT_WEIGHT };
-            step.apply(parameter, slope, limit);
+    pub fn update(&mut self, gradient: &[Row], step: Step, phase: Phase) {
+        let (inputs, outputs) = self.parameters.split_at_mut(self.layout.outputs.start);
+        for (parameter, &slope) in inputs.iter_mut().zip(gradient) {
+            step.apply(parameter, slope, MAX_INPUT_WEIGHT);
+        }
+        if phase == Phase::Free {
+            for (parameter, &slope) in outputs.iter_mut().zip(&gradient[inputs.len()..]) {
+                step.apply(parameter, slope, MAX_OUTPUT_WEIGHT);
+            }
         }
         self.round();
     }
@@ -231,9 +259,9 @@ fn add_rows(isa: impl Isa, mut sum: Block, rows: &[Block], indices: &[u16]) -> B
     sum
 }
 
-/// Offsets spread evenly within a half of zero. With them, slopes too small to round up count on average.
+/// Offsets spread evenly within a half of zero. Added before rounding, they make it right on average.
 #[inline(always)]
-fn dither(side: usize) -> f32 {
+fn dither(index: usize) -> f32 {
     const GOLDEN_RATIO: i16 = 25_033;
-    f32::from((side as i16).wrapping_mul(GOLDEN_RATIO)) / 65_600.0
+    f32::from((index as i16).wrapping_mul(GOLDEN_RATIO)) * (0.99 / 65_536.0)
 }

@@ -37,8 +37,8 @@ struct Header {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub settings: Settings,
-    /// The checksums of the shards that the run began with, in order.
-    pub shards: Vec<u32>,
+    /// The names and checksums of the shards that the run began with, in order.
+    pub shards: Vec<(String, u32)>,
     pub steps_done: u64,
     /// Of the steps since the last report.
     pub recent_loss_sum: f32,
@@ -81,6 +81,7 @@ impl Checkpoint {
         shape.check().map_err(|fault| anyhow!("it is corrupt: {fault}"))?;
         let progress = take(header.progress_bytes as usize)?;
         let parameters = take(Model::parameter_count(&shape) * size_of::<Parameter>())?;
+        ensure!(rest.is_empty(), "it is corrupt: bytes follow the weights");
         let is_intact = crc32fast::hash(&bytes[CHECKED_FROM..]) == header.crc32;
         ensure!(is_intact, "it is corrupt: its checksum does not match");
         let parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);

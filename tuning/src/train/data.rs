@@ -1,17 +1,20 @@
 //! The training data: whole games held out, and the rest as an endless shuffled stream.
 //!
-//! Shards are cut into pieces, and each epoch deals all pieces at random into windows that fit in memory.
-//! A window is shuffled position by position. So memory does not grow with the data, and disks read in bulk.
+//! The positions of a game are so alike that a network learns them by heart if they come close together.
+//! So each shard is shuffled into a scratch file, in which every piece holds a little of many games.
+//! Each epoch deals the pieces at random into windows, and shuffles each window in memory.
 
 use std::{
-    ops::Range,
-    sync::mpsc::{self, Receiver},
-    thread::Scope,
+    fs::File,
+    io::{Read, Seek, SeekFrom, Write},
+    path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
+use bytemuck::Zeroable;
 use rand::seq::SliceRandom;
 
+use super::settings::Settings;
 use crate::{
     model::{Sample, sigmoid},
     progress, random,
@@ -19,129 +22,206 @@ use crate::{
     shard::{Labels, Shard},
 };
 
-const PIECE_POSITIONS: u64 = 4096;
-/// Two windows are in memory at once, of 576 MiB each.
-const WINDOW_PIECES: usize = 4096;
+const PIECE_SAMPLES: u64 = 2048;
+const WINDOW_PIECES: usize = 256;
 /// One position in this many is held out, until there are about `MOST_HELD_OUT`.
 const HELD_OUT_SHARE: u64 = 50;
 const MOST_HELD_OUT: u64 = 500_000;
 
-#[derive(Clone)]
-struct Piece {
-    shard: usize,
-    records: Range<u64>,
-}
-
-fn positions(pieces: &[Piece]) -> u64 {
-    pieces.iter().map(|piece| piece.records.end - piece.records.start).sum()
-}
+/// The first numbers of the seed's streams for each use. Stream 0 gives the first weights.
+const SHARD_STREAMS: u64 = 1 << 60;
+const EPOCH_STREAMS: u64 = 2 << 60;
+const WINDOW_STREAMS: u64 = 3 << 60;
 
 pub struct Data {
-    shards: Vec<Shard>,
-    pieces: Vec<Piece>,
+    /// It has no name, so it goes when the program does, however that ends.
+    scratch: File,
+    pub training_positions: u64,
     pub held_out: Vec<Sample>,
-    result_weight: f32,
-    window_pieces: usize,
+    seed: u64,
 }
 
 impl Data {
-    /// Checks every shard, and holds out the first games of shards from end to end of the data.
-    pub fn open(shards: Vec<Shard>, result_weight: f32) -> Result<Self> {
+    /// Checks every shard, holds out the first games of shards all through the data, and copies the rest
+    /// to a scratch file in `folder`.
+    pub fn mix(shards: &[Shard], settings: &Settings, folder: &Path) -> Result<Self> {
         let total: u64 = shards.iter().map(|shard| shard.manifest.positions).sum();
+        let no_room = || {
+            let megabytes = (total * size_of::<Sample>() as u64).div_ceil(1_000_000);
+            format!("cannot write a shuffled copy of the data, {megabytes} MB, in {}", folder.display())
+        };
+        let scratch = tempfile::tempfile_in(folder).with_context(no_room)?;
+        let mut data = Self { scratch, training_positions: 0, held_out: Vec::new(), seed: settings.seed };
         let share = HELD_OUT_SHARE.max(total / MOST_HELD_OUT);
-        let bar = progress::bar(total, "positions checked");
-        let (mut pieces, mut held_out, mut seen) = (Vec::new(), Vec::new(), 0);
-        for (index, shard) in shards.iter().enumerate() {
-            let (records, end) = (shard.read()?, shard.manifest.positions);
-            seen += end;
-            let mut start = 0;
+        let bar = progress::bar(total, "positions shuffled");
+        for (stream, shard) in (SHARD_STREAMS..).zip(shards) {
+            let records = shard.read()?;
+            let sample = |record| sample(record, &shard.manifest.labels, settings.result_weight);
+            bar.inc(shard.manifest.positions);
+            let mut held = 0;
             for game in records.chunk_by(|a, b| a.game() == b.game()) {
-                if held_out.len() as u64 >= seen.div_ceil(share) {
+                if data.held_out.len() as u64 >= bar.position().div_ceil(share) {
                     break;
                 }
-                let is_one_game = game.len() as u64 <= MOST_HELD_OUT;
-                ensure!(is_one_game, "{} has a game of over {MOST_HELD_OUT} positions", shard.path.display());
-                held_out
-                    .extend(game.iter().map(|&record| sample(record, &shard.manifest.labels, result_weight)));
-                start += game.len() as u64;
+                data.held_out.extend(game.iter().take(MOST_HELD_OUT as usize).map(sample));
+                held += game.len();
             }
-            let starts = (start..end).step_by(PIECE_POSITIONS as usize);
-            pieces.extend(
-                starts.map(|from| Piece { shard: index, records: from..end.min(from + PIECE_POSITIONS) }),
-            );
-            bar.inc(end);
+            let mut samples: Vec<_> = records[held..].iter().map(sample).collect();
+            samples.shuffle(&mut random::stream(data.seed, stream));
+            data.scratch.write_all(bytemuck::cast_slice(&samples)).with_context(no_room)?;
+            data.training_positions += samples.len() as u64;
         }
-        ensure!(!pieces.is_empty(), "the data has too few games to hold some out: label more positions");
-        Ok(Self { shards, pieces, held_out, result_weight, window_pieces: WINDOW_PIECES })
+        ensure!(
+            data.training_positions > 0,
+            "the data has too few games to hold some out: label more positions"
+        );
+        Ok(data)
     }
 
-    pub fn training_positions(&self) -> u64 {
-        positions(&self.pieces)
+    /// The stream after its first `skip` samples.
+    pub fn stream(&self, skip: u64) -> Result<Stream<'_>> {
+        let (epoch, mut skip) = (skip / self.training_positions, skip % self.training_positions);
+        let mut stream = Stream { data: self, epoch, pieces: self.pieces(epoch), window: Vec::new() };
+        while let Some(rest) = skip.checked_sub(self.samples_in(stream.next_pieces())) {
+            stream.pass_window();
+            skip = rest;
+        }
+        stream.take(skip as usize)?;
+        Ok(stream)
     }
 
-    /// The stream of this seed, after its first `skip` samples. A thread reads one window ahead.
-    pub fn stream<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, seed: u64, skip: u64) -> Stream {
-        let (sender, windows) = mpsc::sync_channel(0);
-        scope.spawn(move || {
-            let first_epoch = skip / self.training_positions();
-            let mut skip = skip % self.training_positions();
-            for epoch in first_epoch.. {
-                let mut rng = random::stream(seed, epoch + 1);
-                let mut pieces = self.pieces.clone();
-                pieces.shuffle(&mut rng);
-                let windows = pieces.len().div_ceil(self.window_pieces);
-                for window in pieces.chunks(pieces.len().div_ceil(windows)) {
-                    let (mut rng, length) = (random::fork(&mut rng), positions(window));
-                    if skip < length {
-                        let samples = self.read(window).map(|mut samples| {
-                            samples.shuffle(&mut rng);
-                            samples.drain(..skip as usize);
-                            samples
-                        });
-                        if sender.send(samples).is_err() {
-                            return;
-                        }
-                    }
-                    skip = skip.saturating_sub(length);
-                }
+    /// Where each piece starts, in an epoch's order.
+    fn pieces(&self, epoch: u64) -> Vec<u64> {
+        let mut starts: Vec<_> = (0..self.training_positions).step_by(PIECE_SAMPLES as usize).collect();
+        starts.shuffle(&mut random::stream(self.seed, EPOCH_STREAMS + epoch));
+        starts
+    }
+
+    fn samples_in(&self, pieces: &[u64]) -> u64 {
+        pieces.iter().map(|start| PIECE_SAMPLES.min(self.training_positions - start)).sum()
+    }
+}
+
+fn sample(record: &Record, labels: &Labels, result_weight: f32) -> Sample {
+    let by_score = sigmoid(f32::from(record.score()) / labels.score_scale);
+    let weight = if labels.results_trainable { result_weight } else { 0.0 };
+    Sample::new(record.board(), by_score + weight * (f32::from(record.result()) / 2.0 - by_score))
+}
+
+/// Pieces and samples are both taken from the end.
+pub struct Stream<'a> {
+    data: &'a Data,
+    epoch: u64,
+    pieces: Vec<u64>,
+    window: Vec<Sample>,
+}
+
+impl Stream<'_> {
+    pub fn take(&mut self, count: usize) -> Result<Vec<Sample>> {
+        let mut samples = Vec::with_capacity(count);
+        while samples.len() < count {
+            if self.window.is_empty() {
+                self.read_window().context("cannot read the shuffled copy of the data")?;
             }
-        });
-        Stream { windows, window: Vec::new().into_iter() }
-    }
-
-    fn read(&self, window: &[Piece]) -> Result<Vec<Sample>> {
-        let mut samples = Vec::with_capacity(positions(window) as usize);
-        for piece in window {
-            let shard = &self.shards[piece.shard];
-            let records = shard.read_part(piece.records.clone())?.into_iter();
-            samples.extend(records.map(|record| sample(record, &shard.manifest.labels, self.result_weight)));
+            let kept = self.window.len().saturating_sub(count - samples.len());
+            samples.extend(self.window.drain(kept..).rev());
         }
         Ok(samples)
     }
-}
 
-fn sample(record: Record, labels: &Labels, result_weight: f32) -> Sample {
-    let by_score = sigmoid(f32::from(record.score()) / labels.score_scale);
-    let weight = if labels.results_trainable { result_weight } else { 0.0 };
-    Sample { record, target: by_score + weight * (f32::from(record.result()) / 2.0 - by_score) }
-}
+    fn next_pieces(&self) -> &[u64] {
+        &self.pieces[self.pieces.len().saturating_sub(WINDOW_PIECES)..]
+    }
 
-pub struct Stream {
-    windows: Receiver<Result<Vec<Sample>>>,
-    window: std::vec::IntoIter<Sample>,
-}
-
-impl Stream {
-    pub fn take(&mut self, count: usize) -> Result<Vec<Sample>> {
-        let mut samples = Vec::with_capacity(count);
-        loop {
-            samples.extend(self.window.by_ref().take(count - samples.len()));
-            if samples.len() == count {
-                return Ok(samples);
-            }
-            // Frees the old window before the reader starts on another.
-            self.window = Default::default();
-            self.window = self.windows.recv().context("the reader of the data stopped")??.into_iter();
+    fn pass_window(&mut self) {
+        self.pieces.truncate(self.pieces.len().saturating_sub(WINDOW_PIECES));
+        if self.pieces.is_empty() {
+            self.epoch += 1;
+            self.pieces = self.data.pieces(self.epoch);
         }
+    }
+
+    fn read_window(&mut self) -> std::io::Result<()> {
+        let mut scratch = &self.data.scratch;
+        for start in self.next_pieces().to_vec() {
+            let filled = self.window.len();
+            self.window.resize(filled + self.data.samples_in(&[start]) as usize, Sample::zeroed());
+            scratch.seek(SeekFrom::Start(start * size_of::<Sample>() as u64))?;
+            scratch.read_exact(bytemuck::cast_slice_mut(&mut self.window[filled..]))?;
+        }
+        let stream = WINDOW_STREAMS + (self.epoch << 32) + self.pieces.len() as u64;
+        self.window.shuffle(&mut random::stream(self.data.seed, stream));
+        self.pass_window();
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use clap::{Args, Command, FromArgMatches};
+    use ferz::chess::Position;
+
+    use super::*;
+    use crate::{export::random_positions, shard};
+
+    const GAME_LENGTH: usize = 200;
+
+    fn labels(results_trainable: bool) -> Labels {
+        Labels { score_scale: 100.0, results_trainable, teacher: "test".into(), recipe: String::new() }
+    }
+
+    /// Over two windows of data, in which each game is one position of its own, repeated.
+    fn data() -> Data {
+        let folder = tempfile::tempdir().unwrap();
+        let mut seen = HashSet::new();
+        let mut records: Vec<_> = (0..)
+            .zip(&random_positions())
+            .map(|(game, position)| Record::new(position, 0, 0.5, game))
+            .collect();
+        records.retain(|record| seen.insert(record.board()));
+        for (index, games) in records[..3000].chunks(1000).enumerate() {
+            let records: Vec<_> = games.iter().flat_map(|&record| [record; GAME_LENGTH]).collect();
+            shard::write(&folder.path().join(format!("{index}.json")), &records, 1000, labels(false))
+                .unwrap();
+        }
+        let defaults = Settings::augment_args(Command::new("test")).get_matches_from(["test"]);
+        let shards = Shard::find(&[folder.path().into()]).unwrap();
+        Data::mix(&shards, &Settings::from_arg_matches(&defaults).unwrap(), &std::env::temp_dir()).unwrap()
+    }
+
+    #[test]
+    fn an_epoch_mixes_every_position_of_the_games_not_held_out() {
+        let data = data();
+        let held_out: HashSet<_> = data.held_out.iter().collect();
+        assert_eq!((held_out.len(), data.held_out.len()), (60, 60 * GAME_LENGTH));
+        let epoch = data.stream(0).unwrap().take(data.training_positions as usize).unwrap();
+        let mut counts = std::collections::HashMap::new();
+        epoch.iter().for_each(|sample| *counts.entry(sample).or_insert(0) += 1);
+        assert_eq!(counts.len(), 2940);
+        assert!(counts.iter().all(|(sample, &count)| count == GAME_LENGTH && !held_out.contains(sample)));
+        // Of 1,000 fair draws from 2,940 games, about 850 differ.
+        assert!(
+            epoch.chunks_exact(1000).step_by(20).all(|part| part.iter().collect::<HashSet<_>>().len() > 780)
+        );
+    }
+
+    #[test]
+    fn a_stream_can_start_anywhere() {
+        let data = data();
+        let (epoch, window) = (data.training_positions as usize, WINDOW_PIECES * PIECE_SAMPLES as usize);
+        let whole = data.stream(0).unwrap().take(epoch + 200).unwrap();
+        assert_ne!(whole[..100], whole[epoch..][..100]);
+        for skip in [1, window, epoch - 50, epoch, epoch + 7] {
+            assert_eq!(data.stream(skip as u64).unwrap().take(100).unwrap(), whole[skip..][..100]);
+        }
+    }
+
+    #[test]
+    fn only_results_fit_to_train_on_enter_the_target() {
+        let won = Record::new(&Position::default(), -100, 1.0, 0);
+        let [by_score, blended] = [false, true].map(|fit| sample(&won, &labels(fit), 0.25).target());
+        assert!((by_score - 0.2689).abs() < 1e-4 && (blended - 0.4517).abs() < 1e-4, "{by_score} {blended}");
     }
 }

@@ -8,7 +8,6 @@ mod settings;
 use std::{
     collections::HashMap,
     path::PathBuf,
-    thread,
     time::{Duration, Instant},
 };
 
@@ -24,7 +23,7 @@ use crate::{
     export, files,
     flags::Threads,
     model::{Batch, Loss, Step},
-    progress,
+    progress::{self, say},
     shard::Shard,
 };
 
@@ -34,7 +33,7 @@ pub struct Arguments {
     /// Folders of shards
     #[arg(long, required = true, num_args = 1..)]
     data: Vec<PathBuf>,
-    /// The network to write. OUT.checkpoint and the chart OUT.svg go beside it
+    /// The network to write. Beside it go OUT.checkpoint, the chart OUT.svg and, for the run, a shuffled copy of the data
     #[arg(long)]
     out: PathBuf,
     #[command(flatten)]
@@ -60,12 +59,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     } else {
         begin(arguments, shards)?
     };
-    let data = Data::open(shards, arguments.settings.result_weight)?;
     // Finds out at once if the place cannot be written to.
     checkpoint.write(&arguments.checkpoint_path())?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.count()?).build()?;
-    pool.install(|| train(arguments, &data, &mut checkpoint))?;
-    export::write(&mut checkpoint.model, &arguments.out)
+    pool.install(|| {
+        let folder = std::path::absolute(&arguments.out)?.with_file_name("");
+        train(arguments, &Data::mix(&shards, &arguments.settings, &folder)?, &mut checkpoint)?;
+        export::write(&mut checkpoint.model, &arguments.out)
+    })
 }
 
 fn begin(arguments: &Arguments, mut shards: Vec<Shard>) -> Result<(Checkpoint, Vec<Shard>)> {
@@ -79,7 +80,7 @@ fn begin(arguments: &Arguments, mut shards: Vec<Shard>) -> Result<(Checkpoint, V
     let model = settings.first_model()?;
     let progress = Progress {
         settings,
-        shards: shards.iter().map(|shard| shard.manifest.crc32).collect(),
+        shards: shards.iter().map(Shard::identity).collect(),
         steps_done: 0,
         recent_loss_sum: 0.0,
         reports: Vec::new(),
@@ -97,12 +98,12 @@ fn resume(arguments: &Arguments, shards: &[Shard]) -> Result<(Checkpoint, Vec<Sh
         "{path} is from a run with other settings, {}: {advice}",
         serde_json::to_string(&progress.settings)?
     );
-    let by_checksum: HashMap<_, _> = shards.iter().map(|shard| (shard.manifest.crc32, shard)).collect();
+    let present: HashMap<_, _> = shards.iter().map(|shard| (shard.identity(), shard)).collect();
     let shards: Option<Vec<_>> =
-        progress.shards.iter().map(|crc32| by_checksum.get(crc32).copied().cloned()).collect();
+        progress.shards.iter().map(|identity| present.get(identity).copied().cloned()).collect();
     let shards =
         shards.with_context(|| format!("{path} is from a run with shards that are missing: {advice}"))?;
-    println!(
+    say!(
         "resuming {path} after step {}, on the {} shards that it began with",
         progress.steps_done,
         shards.len()
@@ -112,10 +113,10 @@ fn resume(arguments: &Arguments, shards: &[Shard]) -> Result<(Checkpoint, Vec<Sh
 
 fn train(arguments: &Arguments, data: &Data, checkpoint: &mut Checkpoint) -> Result<()> {
     let (settings, shape) = (&arguments.settings, *checkpoint.model.shape());
-    let (positions, loss) = (data.training_positions(), Loss { exponent: settings.loss_exponent });
+    let (positions, loss) = (data.training_positions, Loss { exponent: settings.loss_exponent });
     let schedule = settings.schedule(positions);
     let (steps, batch_size) = (schedule.steps, schedule.batch);
-    println!(
+    say!(
         "{positions} positions to train on and {} held out; {steps} steps of {batch_size}",
         data.held_out.len()
     );
@@ -124,45 +125,42 @@ fn train(arguments: &Arguments, data: &Data, checkpoint: &mut Checkpoint) -> Res
     let steps_before = checkpoint.progress.steps_done.min(steps);
     let bar = progress::resumed_bar(steps_before * batch_size, steps * batch_size, "positions");
     let (started, mut saved) = (Instant::now(), Instant::now());
-    thread::scope(|scope| {
-        let mut stream = data.stream(scope, settings.seed, steps_before * batch_size);
-        let mut next_batch = || stream.take(batch_size as usize).map(|samples| Batch::new(&shape, &samples));
-        let mut batch = next_batch()?;
-        for step in steps_before + 1..=steps {
-            let Checkpoint { model, progress } = &mut *checkpoint;
-            let learn = || model.learn(&batch, loss, Step::new(step, schedule.learning_rate(step)));
-            let (batch_loss, next) = rayon::join(learn, &mut next_batch);
-            batch = next?;
-            progress.steps_done = step;
-            progress.recent_loss_sum += batch_loss;
-            bar.inc(batch_size);
+    let mut stream = data.stream(steps_before * batch_size)?;
+    let mut next_batch = || stream.take(batch_size as usize).map(|samples| Batch::new(&shape, &samples));
+    let mut batch = next_batch()?;
+    for step in steps_before + 1..=steps {
+        let Checkpoint { model, progress } = &mut *checkpoint;
+        let learn =
+            || model.learn(&batch, loss, Step::new(step, schedule.learning_rate(step)), schedule.phase(step));
+        let (batch_loss, next) = rayon::join(learn, &mut next_batch);
+        batch = next?;
+        progress.steps_done = step;
+        progress.recent_loss_sum += batch_loss;
+        bar.inc(batch_size);
 
-            if schedule.reports_after(step) {
-                let recent_steps = step.saturating_sub(progress.reports.last().map_or(0, |last| last.step));
-                let losses =
-                    held_out.iter().map(|batch| model.loss(batch, loss) * batch.targets.len() as f32);
-                let report = Report {
-                    step,
-                    epoch: (step * batch_size) as f32 / positions as f32,
-                    training_loss: std::mem::take(&mut progress.recent_loss_sum) / recent_steps as f32,
-                    held_out_loss: losses.sum::<f32>() / data.held_out.len() as f32,
-                };
-                bar.set_message(format!("(held-out loss {:.6})", report.held_out_loss));
-                progress.reports.push(report);
-                let chart = chart::draw(&progress.reports);
-                files::write_whole(&arguments.out.with_added_extension("svg"), chart.as_bytes())?;
-            }
-            if step == steps || saved.elapsed() >= Duration::from_secs(arguments.save_every) {
-                checkpoint.write(&arguments.checkpoint_path())?;
-                saved = Instant::now();
-            }
+        if schedule.reports_after(step) {
+            let recent_steps = step.saturating_sub(progress.reports.last().map_or(0, |last| last.step));
+            let losses = held_out.iter().map(|batch| model.loss(batch, loss) * batch.targets.len() as f32);
+            let report = Report {
+                step,
+                epoch: (step * batch_size) as f32 / positions as f32,
+                training_loss: std::mem::take(&mut progress.recent_loss_sum) / recent_steps as f32,
+                held_out_loss: losses.sum::<f32>() / data.held_out.len() as f32,
+            };
+            bar.set_message(format!("(held-out loss {:.6})", report.held_out_loss));
+            progress.reports.push(report);
+            let chart = chart::draw(&progress.reports);
+            files::write_whole(&arguments.out.with_added_extension("svg"), chart.as_bytes())?;
         }
-        anyhow::Ok(())
-    })?;
+        if step == steps || saved.elapsed() >= Duration::from_secs(arguments.save_every) {
+            checkpoint.write(&arguments.checkpoint_path())?;
+            saved = Instant::now();
+        }
+    }
     bar.finish_and_clear();
-    println!("trained on {}", progress::rate((steps - steps_before) * batch_size, "positions", started));
+    say!("trained on {}", progress::rate((steps - steps_before) * batch_size, "positions", started));
     if let Some(Report { training_loss, held_out_loss, .. }) = checkpoint.progress.reports.last() {
-        println!("training loss {training_loss:.6}, held-out loss {held_out_loss:.6}");
+        say!("training loss {training_loss:.6}, held-out loss {held_out_loss:.6}");
     }
     Ok(())
 }

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::{ValueEnum, value_parser};
-use ferz::internals::{Network, Shape, Weights};
+use ferz::internals::Shape;
 use serde::{Deserialize, Serialize};
 
-use crate::{files, flags::within, model::Model, random};
-
-/// More than the largest shape needs.
-const MAX_NETWORK_BYTES: u64 = 256 << 20;
+use crate::{
+    files,
+    flags::within,
+    model::{Model, Phase},
+    random,
+};
 
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct Settings {
@@ -92,12 +94,8 @@ impl Settings {
     /// The model before the first step.
     pub fn first_model(&self) -> Result<Model> {
         if let Some(path) = &self.start {
-            let read = || match path.to_str() {
-                Some("shipped") => anyhow::Ok(Weights::from_bytes(Network::EMBEDDED_FILE)?),
-                _ => Ok(Weights::from_bytes(&files::read(path, MAX_NETWORK_BYTES)?)?),
-            };
-            let weights = read().with_context(|| format!("cannot use the network {}", path.display()))?;
-            return Ok(Model::from_weights(&weights));
+            let file = Some(path.as_path()).filter(|&path| path != "shipped");
+            return Ok(Model::from_weights(&files::read_network(file)?));
         }
         let shape = Shape {
             width: self.width.into(),
@@ -123,13 +121,19 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// Shares of the run, at its start and at its end.
     const WARM_UP: f32 = 0.02;
+    const SETTLING: f32 = 0.1;
     const REPORTS: u64 = 40;
 
     /// Steps are numbered from 1.
     pub fn learning_rate(&self, step: u64) -> f32 {
         let done = (step as f32 - 0.5) / self.steps as f32;
         self.peak_rate * (done / Self::WARM_UP).min((1.0 - done) / (1.0 - Self::WARM_UP))
+    }
+
+    pub fn phase(&self, step: u64) -> Phase {
+        if step as f32 > self.steps as f32 * (1.0 - Self::SETTLING) { Phase::Settled } else { Phase::Free }
     }
 
     /// Whether the losses are recorded after this step. They are after the last.

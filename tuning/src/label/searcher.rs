@@ -1,0 +1,97 @@
+//! Ferz's own searches, in this process.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use ferz::{
+    chess::{Game, Move, Position, Status},
+    engine::{Bound, Control, Engine, Event, Limits},
+};
+use rand::{Rng, RngExt, seq::IndexedRandom};
+
+/// Small, as self-play clears it for each game.
+const HASH_MEBIBYTES: usize = 4;
+/// An iteration is cut off at this many times the wanted nodes.
+const MAX_OVERRUN: u64 = 20;
+/// In the network's units. The sampler leaves games beyond this, as searches seldom matter there.
+const DECIDED_VALUE: i32 = 800;
+/// A walk down a search tree stops at each step with one chance in this many.
+const MEAN_WALK: u32 = 8;
+
+pub struct Searcher {
+    engine: Engine,
+    nodes: u64,
+}
+
+impl Searcher {
+    pub fn new(network: Option<&Path>, nodes: u64) -> Result<Self> {
+        let mut engine = Engine::new()?;
+        engine.set_hash(HASH_MEBIBYTES)?;
+        engine.set_network(network)?;
+        Ok(Self { engine, nodes })
+    }
+
+    /// Makes the searches that follow independent of all before.
+    pub fn forget(&mut self) {
+        self.engine.new_game();
+    }
+
+    /// A plausible move, for a small part of what a teacher's search costs.
+    pub fn glance(&mut self, game: &Game) -> Option<Move> {
+        let mut limits = Limits::default();
+        limits.depth = Some(1);
+        self.engine.search(game, &limits).best_move()
+    }
+
+    /// The best move and its value. Ending between iterations wastes no nodes and gives an exact score.
+    pub fn search(&mut self, game: &Game) -> Result<(Move, i32)> {
+        let (mut limits, control) = (Limits::default(), Control::default());
+        limits.nodes = Some(self.nodes * MAX_OVERRUN);
+        let analysis = self.engine.search_with(game, &limits, &control, |event| {
+            if let Event::Iteration(analysis) = event
+                && analysis.stats.nodes >= self.nodes
+                && analysis.lines.iter().all(|line| line.bound == Bound::Exact)
+            {
+                control.stop();
+            }
+        });
+        let best_move = analysis.best_move().context("the search found no move")?;
+        Ok((best_move, analysis.lines[0].value()))
+    }
+}
+
+/// Plays games, and takes one position out of the search for each move.
+#[derive(Default)]
+pub struct Sampler {
+    game: Option<Game>,
+}
+
+impl Sampler {
+    /// `start` begins a new game if the last one is over.
+    pub fn sample(
+        &mut self,
+        searcher: &mut Searcher,
+        start: Position,
+        rng: &mut impl Rng,
+    ) -> Result<Position> {
+        let mut game = self.game.take().unwrap_or_else(|| Game::new(start));
+        let mut position = *game.position();
+        if game.status() != Status::Ongoing {
+            return Ok(position);
+        }
+        let (best_move, value) = searcher.search(&game)?;
+        game.play(best_move)?;
+        self.game = Some(game).filter(|game| {
+            value.abs() < DECIDED_VALUE
+                && game.position().halfmove_clock() < super::game::MAX_REVERSIBLE_PLIES
+        });
+        loop {
+            let children = position.legal_moves().into_iter().filter_map(|mv| position.play(mv).ok());
+            let met: Vec<_> = children.filter(|child| searcher.engine.has_met(child)).collect();
+            position = *met.choose(rng).unwrap_or(&position);
+            if met.is_empty() || rng.random_ratio(1, MEAN_WALK) {
+                return Ok(position);
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+use ferz::internals::{FEATURES_PER_BUCKET, Weights};
+
+use super::*;
+use crate::{export::random_positions, random, record::Record};
+
+const LOSS: Loss = Loss { exponent: 2.5 };
+
+fn shape(king_buckets: usize) -> Shape {
+    let king_buckets = std::array::from_fn(|square| (square / 2 % king_buckets) as u8);
+    Shape { width: 64, mirrored: true, king_buckets, output_buckets: 3 }
+}
+
+/// Its weights all differ, lie on the grid of the rounding, and drive some neurons past each clip.
+fn varied_model(shape: Shape) -> Model {
+    let (layout, mut rng) = (Layout::new(&shape), random::stream(1, 0));
+    let mut parameters = vec![Parameter::zeroed(); Model::parameter_count(&shape)];
+    for (index, parameter) in parameters.iter_mut().enumerate() {
+        let is_output = layout.outputs.contains(&(index % layout.rows()));
+        let (spread, one) = if is_output { (100, MAX_OUTPUT_SCALE) } else { (45, ONE) };
+        parameter.weights.0.fill_with(|| rng.random_range(-spread..=spread) as f32 / one);
+    }
+    Model::from_parameters(shape, &parameters)
+}
+
+fn samples(every: usize) -> Vec<Sample> {
+    let mut rng = random::stream(2, 0);
+    let sample = |position| Sample::new(Record::new(position, 0, 0.5, 0).board(), rng.random());
+    random_positions().iter().step_by(every).map(sample).collect()
+}
+
+/// The definition of the loss, in plain floats, from the weights in the order of [`Model::parameters`].
+fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
+    let layout = Layout::new(shape);
+    let weight =
+        |row: usize, unit: usize| weights[(unit / LANES * layout.rows() + row) * LANES + unit % LANES];
+    let loss = |sample: &Sample| {
+        let bucket = shape.output_bucket(sample.board.men_count());
+        let mut output = weights[weights.len() - LANES + bucket];
+        for color in ferz::chess::Color::ALL {
+            let view = shape.view(color, sample.board.king(color));
+            let mut rows = vec![layout.bias];
+            for feature in sample.board.men().map(|(square, piece)| view.feature(piece, square)) {
+                rows.push(feature);
+                rows.extend(layout.factoriser.clone().nth(feature % FEATURES_PER_BUCKET));
+            }
+            for unit in 0..shape.width {
+                let sum: f64 = rows.iter().map(|&row| weight(row, unit)).sum();
+                // A sum right on the upper clip has no slope; this puts it just past.
+                let activation = (sum + 1e-5).clamp(0.0, 1.0).powi(2);
+                output += activation * weight(layout.outputs.start + 2 * bucket + color.index(), unit);
+            }
+        }
+        (1.0 / (1.0 + (-output).exp()) - f64::from(sample.target())).abs().powf(LOSS.exponent.into())
+    };
+    samples.iter().map(loss).sum::<f64>() / samples.len() as f64
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    for shape in [shape(1), shape(3)] {
+        let (mut model, samples, layout) = (varied_model(shape), samples(60), Layout::new(&shape));
+        let batch = Batch::new(&shape, &samples);
+        let (loss, errors, bias_gradient) = model.errors(&batch, LOSS, Phase::Free);
+        let strips = model.strips.iter();
+        let rows =
+            strips.flat_map(|strip| with_isa!(model.level, |isa| strip.gradient(isa, &batch, &errors)));
+        let gradient: Vec<_> = rows.chain([bias_gradient]).flat_map(|row| row.0).map(f64::from).collect();
+        let mut weights: Vec<_> =
+            model.parameters().flatten().flat_map(|row| row.weights.0).map(f64::from).collect();
+        assert!((plain_loss(&shape, &weights, &samples) / f64::from(loss) - 1.0).abs() < 1e-3);
+
+        let mut rng = random::stream(3, 0);
+        let Layout { features, factoriser, bias, outputs } = layout.clone();
+        let in_strips = |rows: std::ops::Range<usize>| {
+            let strips = (0..shape.width / LANES).map(|strip| strip * layout.rows());
+            strips
+                .flat_map(|first| (first + rows.start) * LANES..(first + rows.end) * LANES)
+                .collect::<Vec<_>>()
+        };
+        let mut kinds = [features, factoriser, bias..bias + 1, outputs].map(in_strips).to_vec();
+        kinds.push((weights.len() - LANES..).take(shape.output_buckets).collect());
+        for (kind, indices) in kinds.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
+            let (mut squared_errors, mut squared_slopes) = (0.0, 0.0);
+            for _ in 0..60 {
+                const NUDGE: f64 = 1e-6;
+                let index = indices[rng.random_range(0..indices.len())];
+                let [above, below, _] = [NUDGE, -2.0 * NUDGE, NUDGE].map(|change| {
+                    weights[index] += change;
+                    plain_loss(&shape, &weights, &samples)
+                });
+                let slope = (above - below) / (2.0 * NUDGE);
+                squared_errors += (gradient[index] - slope).powi(2);
+                squared_slopes += slope.powi(2);
+            }
+            let relative_error = (squared_errors / squared_slopes).sqrt();
+            assert!(relative_error < 0.005, "weights of kind {kind} are {relative_error} off");
+        }
+    }
+}
+
+#[test]
+fn a_large_batch_has_the_mean_gradient_of_its_parts() {
+    let (shape, samples) = (shape(1), samples(1).repeat(2));
+    let gradient = |samples: &[Sample]| {
+        let (mut model, batch) = (varied_model(shape), Batch::new(&shape, samples));
+        let errors = model.errors(&batch, LOSS, Phase::Free).1;
+        let rows = with_isa!(model.level, |isa| model.strips[1].gradient(isa, &batch, &errors));
+        (batch.sections.len(), rows.into_iter().flat_map(|row| row.0).collect::<Vec<_>>())
+    };
+    let (sections, mut rest) = gradient(&samples);
+    assert!(sections > 2);
+    let norm = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>().sqrt();
+    let whole = norm(&rest);
+    for part in samples.chunks(500) {
+        let share = part.len() as f32 / samples.len() as f32;
+        rest.iter_mut().zip(gradient(part).1).for_each(|(rest, slope)| *rest -= slope * share);
+    }
+    assert!(norm(&rest) < 0.005 * whole, "{} of {whole}", norm(&rest));
+}
+
+#[test]
+fn every_cpu_level_learns_the_same_bits() {
+    let batch = Batch::new(&shape(3), &samples(10));
+    let learn = |level| {
+        let mut model = Model { level, ..varied_model(shape(3)) };
+        let losses: Vec<_> =
+            (1..=10).map(|step| model.learn(&batch, LOSS, Step::new(step, 0.003), Phase::Free)).collect();
+        assert!(losses[9] < losses[0] / 2.0, "{losses:?}");
+        model.parameters().flatten().copied().collect::<Vec<_>>()
+    };
+    let best = learn(CpuLevel::best());
+    assert!(CpuLevel::available().all(|level| learn(level) == best));
+}
+
+#[test]
+fn a_network_comes_back_from_a_model_unchanged() {
+    let with_scale = |output_scale| {
+        let mut weights = Weights { output_scale, ..varied_model(shape(3)).to_weights() };
+        weights.output_weights[7] = -MAX_OUTPUT_WEIGHT;
+        weights
+    };
+    for weights in [64, 100, 255, 256].map(with_scale) {
+        let back = Model::from_weights(&weights).to_weights();
+        let biases = back.output_biases.iter().zip(&weights.output_biases);
+        assert!(biases.clone().all(|(a, b)| (a - b).abs() <= 1));
+        assert!(Weights { output_biases: weights.output_biases.clone(), ..back } == weights);
+    }
+}

@@ -1,0 +1,64 @@
+//! Files of each format version must open for ever, and damaged ones must be refused by name and cause.
+
+use super::Desk;
+
+/// The command that made the kept checkpoint, which was killed on the way.
+const KEPT_RUN: &str = "train --data shards --width 32 --batch 16 --epochs 20 --out version1";
+
+#[test]
+fn files_of_version_1_still_open() {
+    let desk = Desk::with_kept_files();
+    let report = desk.run("inspect --data shards");
+    assert!(report.contains("Stockfish 15.1") && report.contains("all 1 checksums match"), "{report}");
+    desk.run("export --checkpoint version1.checkpoint --out exported.nnue");
+    assert!(desk.read("exported.nnue") == desk.read("version1.nnue"));
+    desk.run("train --data shards --start version1.nnue --epochs 0.01 --out more.nnue");
+    assert!(desk.run(KEPT_RUN).contains("resuming version1.checkpoint"));
+}
+
+#[test]
+fn damaged_checkpoints_and_networks_are_refused() {
+    let desk = Desk::with_kept_files();
+    for (kept, line) in [
+        ("version1.checkpoint", "export --checkpoint damaged --out a.nnue"),
+        ("version1.nnue", "train --data shards --start damaged --out a.nnue"),
+        ("version1.nnue", "label --self-play --network damaged --positions 1 --out data"),
+    ] {
+        let good = desk.read(kept);
+        let with_byte = |offset: usize, value| [&good[..offset], &[value], &good[offset + 1..]].concat();
+        for (bytes, cause) in [
+            (b"[Event".to_vec(), "not a Ferz"),
+            (good[..40].to_vec(), "cut short"),
+            (good[..good.len() - 1].to_vec(), "cut short"),
+            (with_byte(8, 2), "format version 2"),
+            (with_byte(5000, !good[5000]), "checksum does not match"),
+            ([&good[..], &[0]].concat(), "corrupt"),
+        ] {
+            desk.write("damaged", bytes);
+            desk.refuses(line, &["damaged", cause]);
+        }
+        assert!(!desk.path("a.nnue").exists());
+    }
+}
+
+#[test]
+fn damaged_shards_are_refused() {
+    let desk = Desk::with_kept_files();
+    let (records, manifest) = ("shards/seed1-000000.bin", "shards/seed1-000000.json");
+    let (bytes, text) = (desk.read(records), desk.text(manifest));
+    for (name, damaged, cause) in [
+        (records, bytes[..bytes.len() - 32].to_vec(), "cut short"),
+        (records, [&bytes[..], &bytes[..32]].concat(), "corrupt"),
+        (records, [&bytes[32..], &bytes[..32]].concat(), "checksum does not match"),
+        (manifest, text[..50].into(), "cut short"),
+        (manifest, text.replace("\"version\": 1", "\"version\": 2").into(), "format version 2"),
+        (manifest, text.replace("170.0", "0").into(), "score scale"),
+        (manifest, text.replace("\"positions\": ", "\"positions\": 99999999").into(), "counts over"),
+    ] {
+        let good = desk.read(name);
+        desk.write(name, damaged);
+        desk.refuses("inspect --data shards", &[name, cause]);
+        desk.refuses("train --data shards --width 32 --out a.nnue", &[name, cause]);
+        desk.write(name, good);
+    }
+}

@@ -1,0 +1,100 @@
+use super::Desk;
+
+const CONDITIONS: &str = "--engine ./engine --openings book.epd --fastchess ./fastchess";
+const TABLE: &str = "echo 'Results of new vs base (4+0.04, 1t, 16MB, book.epd):
+Elo: 35.50 +/- 12.00, nElo: 70.00 +/- 24.00'";
+
+/// With an engine that lists two parameters, and a fastchess that notes its arguments and then runs `body`.
+fn desk(body: &str) -> Desk {
+    let desk = Desk::with_kept_files();
+    desk.write("book.epd", "4k3/8/8/8/8/8/4P3/4K3 w - -\n");
+    let parameters = "echo 'Margin, int, 20, 0, 100, 4, 0.05'; echo 'Other, int, 5, 4, 6, 0.5, 0.05'";
+    let answer = format!("uci) echo uciok;; isready) echo readyok;; spsa) {parameters};;");
+    desk.script("engine", &format!("while read -r line; do case $line in {answer} esac; done"));
+    desk.script("fastchess", &format!("printf '%s\\n' \"$@\" > arguments\n{body}"));
+    desk
+}
+
+#[test]
+fn a_match_passes_its_conditions_on_and_reports_forfeits() {
+    let desk = desk(&format!(
+        "echo 'Finished game 2 (base vs new): 1-0 {{Black loses on time (3ms overrun)}}'; {TABLE}"
+    ));
+    let report =
+        desk.run(&format!("match {CONDITIONS} --network version1.nnue --base-option A=$(b);c --games 7"));
+    assert!(report.contains("Elo: 35.50 +/- 12.00") && report.contains("forfeit in game 2"), "{report}");
+    let arguments = desk.text("arguments");
+    let (new, base) = arguments.split_once("name=base").unwrap();
+    assert!(new.contains("option.EvalFile=/") && !base.contains("EvalFile"));
+    for expected in [
+        "\noption.A=$(b);c\n",
+        "\n-rounds\n4\n",
+        "\n-repeat\n",
+        "\ntc=4+0.04\n",
+        "\nfile=book.epd\nformat=epd\n",
+    ] {
+        assert!(base.contains(expected), "{expected} is not in {base}");
+    }
+}
+
+#[test]
+fn an_sprt_gives_its_verdict() {
+    for (ratio, verdict) in [("2.95", "passed"), ("-2.94", "failed"), ("2.10", "undecided")] {
+        let desk = desk(&format!("{TABLE}; echo 'LLR: {ratio} (100.0%) (-2.94, 2.94) [-10.00, 0.00]'"));
+        assert_eq!(desk.run(&format!("sprt {CONDITIONS} --elo0 -10 --elo1 0")).lines().last(), Some(verdict));
+        assert!(
+            desk.text("arguments")
+                .contains("-sprt\nelo0=-10\nelo1=0\nalpha=0.05\nbeta=0.05\nmodel=logistic\n")
+        );
+    }
+}
+
+#[test]
+fn a_match_resumes_in_its_folder_and_no_other_match_does() {
+    let desk = desk(&format!(
+        "[ -e run/fastchess.json ] || {{ touch run/fastchess.json; echo Oops; exit 1; }}; {TABLE}"
+    ));
+    let line = format!("match {CONDITIONS} --out run");
+    desk.refuses(&line, &["fastchess failed", "Oops"]);
+    let report = desk.run(&line);
+    assert!(desk.text("arguments").contains("-config\nfile=run/fastchess.json\n"));
+    desk.script("fastchess", "exit 1");
+    assert_eq!(desk.run(&line), report);
+    desk.script("engine", "exit");
+    desk.refuses(&line, &["run/match.json is from another match"]);
+}
+
+#[test]
+fn what_would_spoil_a_match_is_refused() {
+    let desk = desk("echo \"Warning; new doesn't have option EvalFile\"; exec sleep 600");
+    desk.refuses(&format!("match {CONDITIONS}"), &["doesn't have option EvalFile"]);
+    desk.refuses(&format!("match {CONDITIONS} --base-network book.epd"), &["book.epd", "not a Ferz network"]);
+    desk.refuses(&format!("match {CONDITIONS} --base-engine ./gone"), &["cannot run the engine ./gone"]);
+    desk.refuses(&format!("match {CONDITIONS}-gone"), &["https://github.com/Disservin/fastchess"]);
+    desk.refuses(&format!("sprt {CONDITIONS} --elo0 10"), &["less than"]);
+    desk.refuses(&format!("spsa {CONDITIONS} --out a.json --only Nope"), &["no parameter \"Nope\""]);
+    desk.script("engine", "while read -r line; do echo uciok; echo readyok; done");
+    desk.refuses(&format!("spsa {CONDITIONS} --out a.json"), &["--features tune"]);
+}
+
+/// The player whose `Margin` is nearer to 60 wins both games.
+const NEARER_WINS: &str = r#"
+[ -e trip ] && echo >> trip && [ $(wc -l < trip) = 20 ] && exit 1
+set -- $(sed -n 's/option.Margin=//p' arguments)
+if [ $((($1 - 60) * ($1 - 60))) -lt $((($2 - 60) * ($2 - 60))) ]; then set -- 1-0 0-1; else set -- 0-1 1-0; fi
+echo "Finished game 1 (up vs down): $1 {mates}"; echo "Finished game 2 (down vs up): $2 {mates}""#;
+
+#[test]
+fn spsa_finds_the_best_value_and_resumes_to_the_same_state() {
+    let desk = desk(NEARER_WINS);
+    let line = format!("spsa {CONDITIONS} --games 200 --pairs 1 --out");
+    let report = desk.run(&format!("{line} whole.json"));
+    let margin: i32 = report.split(' ').nth(1).unwrap().parse().unwrap();
+    assert!((58..=62).contains(&margin), "{report}");
+    desk.write("trip", "");
+    desk.refuses(&format!("{line} broken.json"), &["fastchess failed"]);
+    assert!(desk.text("broken.json").contains("\"rounds_done\": 19"));
+    desk.run(&format!("{line} broken.json"));
+    assert_eq!(desk.text("broken.json"), desk.text("whole.json"));
+    desk.refuses(&format!("{line} broken.json --nodes 100"), &["broken.json is from another run"]);
+}

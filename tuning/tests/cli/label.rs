@@ -1,0 +1,119 @@
+use std::{collections::HashSet, fs, process::Command};
+
+use super::Desk;
+
+const TAUGHT: &str = "label --teacher ./teacher --positions 1 --shard-size 300 --patience 1 --out data";
+
+/// A teacher that shakes hands, and runs `on_go` for each search. It notes each start.
+fn mock_teacher(desk: &Desk, on_go: &str) {
+    let answer = format!("uci) echo uciok;; isready) echo readyok;; go*) {on_go};;");
+    desk.script(
+        "teacher",
+        &format!("echo >> starts; while read -r line; do case $line in {answer} esac; done"),
+    );
+}
+
+#[test]
+fn a_killed_job_resumes_to_the_same_shards() {
+    let desk = Desk::new();
+    desk.ferz();
+    for (name, source) in [("taught", "--teacher ./ferz --sampled 50"), ("played", "--self-play")] {
+        let job = format!("label {source} --nodes 100 --positions 1200 --shard-size 200 --out {name}");
+        desk.run(&format!("{job}-whole --threads 2"));
+        desk.kill_at(&format!("{job} --threads 1"), &format!("{name}/seed1-000001.json"));
+        desk.run(&format!("{job} --threads 3"));
+        let files = desk.folder(name);
+        assert!(files == desk.folder(&format!("{name}-whole")));
+        assert_eq!(files.iter().map(|(_, bytes)| bytes).collect::<HashSet<_>>().len(), 12);
+        assert!(desk.run(&job).contains(": 0 positions"));
+        desk.refuses(
+            &job.replace("--nodes 100", "--nodes 99"),
+            &["seed1-000000.json was made with", "--nodes 100"],
+        );
+    }
+}
+
+#[test]
+fn self_play_results_agree_with_its_scores() {
+    let desk = Desk::new();
+    desk.run("label --self-play --nodes 200 --positions 2000 --shard-size 2000 --out data");
+    assert!(desk.text("data/seed1-000000.json").contains("\"results_trainable\": true"));
+    let bytes = desk.read("data/seed1-000000.bin");
+    let labels = bytes.chunks(32).map(|record| (i16::from_le_bytes([record[24], record[25]]), record[26]));
+    let decided: Vec<_> = labels.filter(|(score, _)| score.abs() > 1000).collect();
+    let agreeing = decided.iter().filter(|&&(score, result)| i16::from(result) == 1 + score.signum()).count();
+    assert!(decided.len() > 50 && agreeing * 4 > decided.len() * 3, "{agreeing} of {}", decided.len());
+}
+
+#[test]
+fn a_teacher_that_fails_once_is_restarted_and_nothing_changes() {
+    let desk = Desk::new();
+    desk.ferz();
+    desk.run(&TAUGHT.replace("./teacher", "./ferz").replace("data", "whole"));
+    let pass_on_9_lines = "for n in 1 2 3 4 5 6 7 8 9; do read -r line; echo \"$line\"; done | ./ferz; exit";
+    desk.script("teacher", &format!("if mkdir failed; then {pass_on_9_lines}; fi; exec ./ferz"));
+    desk.run(TAUGHT);
+    assert!(desk.path("failed").exists() && desk.folder("data") == desk.folder("whole"));
+}
+
+#[test]
+fn a_teacher_that_keeps_failing_is_reported_by_name() {
+    for (on_go, cause) in [
+        ("exit", "ended before `bestmove`"),
+        ("echo info score cp 1 pv z9z9", "it printed \"info score cp 1 pv z9z9\""),
+        ("echo info score cp 99999999999 pv e2e4", "it printed"),
+        ("printf '\\377\\n'; echo bestmove e2e4", "no line with a score"),
+    ] {
+        let desk = Desk::new();
+        mock_teacher(&desk, on_go);
+        desk.refuses(TAUGHT, &["the teacher ./teacher failed 4 times", cause]);
+        assert_eq!((desk.text("starts").len(), desk.folder("data").len()), (4, 0));
+    }
+    Desk::new().refuses(TAUGHT, &["./teacher", "cannot be started"]);
+}
+
+#[test]
+fn a_stalled_teacher_is_killed_with_its_own_children() {
+    let desk = Desk::new();
+    desk.script("teacher", "sleep 600");
+    desk.refuses(TAUGHT, &["./teacher", "stalled before `uciok`"]);
+}
+
+#[test]
+fn a_teacher_that_never_gives_a_label_is_reported() {
+    let desk = Desk::new();
+    desk.ferz();
+    let only_mates = "while read -r line; do case $line in *' cp '*) echo \"info score mate 1 pv ${line##* pv }\";; *) echo \"$line\";; esac; done";
+    desk.script("teacher", &format!("./ferz | {only_mates}"));
+    desk.refuses(&format!("{TAUGHT} --lines 1"), &["./teacher", "100 games in a row gave no label"]);
+}
+
+/// A limit on the size of files stands in for the disk.
+#[test]
+fn a_full_disk_is_reported_and_finished_files_stay_whole() {
+    let desk = Desk::with_kept_files();
+    let before = desk.folder("shards");
+    for line in [
+        "label --self-play --nodes 50 --seed 2 --positions 1 --shard-size 200 --out shards",
+        "train --data shards --out shards/a.nnue",
+    ] {
+        let limited = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" {line}");
+        let output = Command::new("sh")
+            .args(["-c", &limited, env!("CARGO_BIN_EXE_ferz-tuning")])
+            .current_dir(desk.path("."))
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"));
+        assert!(desk.folder("shards") == before);
+    }
+}
+
+#[test]
+fn a_shard_that_has_lost_records_does_not_count_as_done() {
+    let desk = Desk::new();
+    let job = "label --self-play --nodes 50 --positions 1 --shard-size 1 --out data";
+    desk.run(job);
+    fs::write(desk.path("data/seed1-000000.bin"), []).unwrap();
+    desk.refuses(job, &["seed1-000000.bin", "cut short"]);
+}

@@ -1,0 +1,133 @@
+//! The toolkit as its users run it. The mocks of engines and of fastchess are shell scripts.
+#![cfg(unix)]
+
+mod formats;
+mod games;
+mod label;
+mod train;
+
+use std::{
+    fs,
+    os::unix::fs::{PermissionsExt, symlink},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::LazyLock,
+    thread,
+    time::Duration,
+};
+
+/// A folder in which to run the toolkit.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a copy of the files that are kept from each format version.
+    fn with_kept_files() -> Self {
+        let desk = Self::new();
+        let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/.");
+        assert!(Command::new("cp").arg("-R").arg(kept).arg(desk.path(".")).status().unwrap().success());
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Another process writes it: a file that this one has open while it forks cannot be run.
+    fn script(&self, name: &str, body: &str) {
+        self.write("script", format!("#!/bin/sh\n{body}\n"));
+        assert!(Command::new("cp").arg(self.path("script")).arg(self.path(name)).status().unwrap().success());
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// Puts the engine here. Cargo gives a test only the binaries of its own package, so it is asked for this one.
+    fn ferz(&self) {
+        static ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
+            let build = ["build", "--workspace", "--bin", "ferz", "--message-format", "json"];
+            let output = Command::new(env!("CARGO")).args(build).output().unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            let mut messages =
+                serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+            messages.find_map(|message| message.unwrap()["executable"].as_str().map(PathBuf::from)).unwrap()
+        });
+        symlink(&*ENGINE, self.path("ferz")).unwrap();
+    }
+
+    /// The names and contents of a folder's files.
+    fn folder(&self, name: &str) -> Vec<(String, Vec<u8>)> {
+        let names = fs::read_dir(self.path(name))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut files: Vec<_> =
+            names.map(|file| (file.clone(), self.read(&format!("{name}/{file}")))).collect();
+        files.sort();
+        files
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ferz-tuning"));
+        command.args(line.split_whitespace()).current_dir(self.path("."));
+        command
+    }
+
+    /// What a command that must succeed prints.
+    #[track_caller]
+    fn run(&self, line: &str) -> String {
+        let output = self.command(line).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Asserts that a command fails, without a panic, in words that hold each of `phrases`.
+    #[track_caller]
+    fn refuses(&self, line: &str, phrases: &[&str]) {
+        let output = self.command(line).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{line}: {}: {message}", output.status);
+        assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{line}: {message}");
+    }
+
+    /// Kills a command as soon as it has written a file.
+    #[track_caller]
+    fn kill_at(&self, line: &str, file: &str) {
+        let mut child = self.command(line).stdout(Stdio::null()).spawn().unwrap();
+        while !self.path(file).exists() && child.try_wait().unwrap().is_none() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        child.kill().unwrap();
+        assert_eq!(child.wait().unwrap().code(), None, "it ended before the kill");
+    }
+}
+
+#[test]
+fn numbers_out_of_range_are_refused() {
+    let desk = Desk::with_kept_files();
+    for (flags, phrase) in [
+        ("--width 48", "not a multiple of 32"),
+        ("--width 9999", "--width"),
+        ("--epochs NaN", "not a number from"),
+        ("--learning-rate inf", "not a number from"),
+        ("--batch 0", "--batch"),
+        ("--threads 0", "--threads"),
+        ("--king-buckets 3", "possible values"),
+        ("--start shipped --width 64", "cannot be used with"),
+    ] {
+        desk.refuses(&format!("train --data shards --out a.nnue {flags}"), &[phrase]);
+    }
+    desk.refuses("label --self-play --positions 18446744073709551615 --out data", &["more than the 1000000"]);
+}

@@ -1,0 +1,76 @@
+use ferz::{
+    chess::{Game, Position, Variant},
+    engine::{Engine, Limits},
+    internals::Weights,
+};
+
+use super::Desk;
+
+/// The number after the last `label` in a report.
+fn figure(report: &str, label: &str) -> f32 {
+    report.rsplit(label).next().unwrap().split([',', '\n']).next().unwrap().trim().parse().unwrap()
+}
+
+#[test]
+fn ferz_teaches_a_network_that_it_can_play_with() {
+    let desk = Desk::new();
+    desk.ferz();
+    desk.run("label --teacher ./ferz --positions 30000 --shard-size 10000 --lines 8 --out data");
+    let untrained =
+        desk.run("train --data data --width 32 --epochs 0.01 --learning-rate 1e-9 --out none.nnue");
+    let trained = desk.run("train --data data --width 32 --epochs 3 --out my.nnue");
+    assert!(
+        figure(&trained, "held-out loss") < figure(&untrained, "held-out loss") / 2.0,
+        "{untrained}{trained}"
+    );
+    assert_eq!(desk.text("my.nnue.svg").matches("<polyline points=").count(), 2);
+
+    let mut engine = Engine::new().unwrap();
+    engine.set_network(Some(&desk.path("my.nnue"))).unwrap();
+    let free_queen = "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq -";
+    let mut limits = Limits::default();
+    limits.depth = Some(4);
+    let analysis =
+        engine.search(&Game::new(Position::from_fen(free_queen, Variant::Standard).unwrap()), &limits);
+    assert_eq!(analysis.best_move().unwrap().to_uci(Variant::Standard), "f3h4");
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_bytes() {
+    let desk = Desk::with_kept_files();
+    let run = "train --data shards --width 64 --king-buckets 2 --output-buckets 2 --batch 64 --epochs 12";
+    desk.run(&format!("{run} --threads 1 --out whole"));
+    desk.kill_at(&format!("{run} --save-every 0 --out broken"), "broken.svg");
+    // The folder may grow meanwhile.
+    desk.run("label --self-play --nodes 50 --positions 1 --shard-size 1 --seed 0 --out shards");
+    let report = desk.run(&format!("{run} --threads 3 --out broken"));
+    assert!(figure(&report, "after step") > 0.0 && !report.contains("trained on 0 "), "{report}");
+    for extension in ["", ".checkpoint", ".svg"] {
+        assert!(
+            desk.read(&format!("whole{extension}")) == desk.read(&format!("broken{extension}")),
+            "{extension}"
+        );
+    }
+    desk.refuses(&format!("{run} --seed 2 --out broken"), &["broken.checkpoint", "other settings"]);
+    std::fs::remove_file(desk.path("shards/seed1-000000.json")).unwrap();
+    desk.refuses(&format!("{run} --out broken"), &["broken.checkpoint", "missing"]);
+}
+
+#[test]
+fn training_can_start_from_the_shipped_network() {
+    let desk = Desk::with_kept_files();
+    desk.run("train --data shards --start shipped --epochs 0.1 --learning-rate 1e-9 --out a.nnue");
+    let [shipped, ours] = [ferz::internals::Network::EMBEDDED_FILE, &desk.read("a.nnue")]
+        .map(|bytes| Weights::from_bytes(bytes).unwrap());
+    assert!(ours.shape == shipped.shape && ours.feature_weights == shipped.feature_weights);
+}
+
+#[test]
+fn a_place_that_cannot_be_used_is_named() {
+    let desk = Desk::with_kept_files();
+    desk.refuses("train --data shards --out nowhere/a.nnue", &["cannot write", "nowhere"]);
+    desk.refuses("train --data shards --out shards", &["cannot write shards"]);
+    desk.refuses("train --data nowhere --out a.nnue", &["cannot read the folder nowhere"]);
+    std::fs::create_dir(desk.path("empty")).unwrap();
+    desk.refuses("train --data empty --out a.nnue", &["empty holds no shard"]);
+}
