@@ -72,7 +72,10 @@ fn mates_are_found_at_their_distance_for_both_sides() {
     let fen = "8/7k/R7/8/8/8/8/1R2K3 w - - 0 1";
     assert_eq!(best(&game(fen, ""), &nodes(20_000)), ("b1b7".into(), Score::Mate(2)));
     assert_eq!(best(&game(fen, "b1b7"), &nodes(20_000)).1, Score::Mate(-1));
-    assert_eq!(best(&game("6nb/5Ppk/7p/7P/8/8/8/K7 w - -", ""), &nodes(2000)), ("f7f8n".into(), Score::Mate(1)));
+    assert_eq!(
+        best(&game("6nb/5Ppk/7p/7P/8/8/8/K7 w - -", ""), &nodes(2000)),
+        ("f7f8n".into(), Score::Mate(1))
+    );
 }
 
 #[test]
@@ -129,7 +132,8 @@ fn several_lines_are_distinct_ordered_and_of_one_depth() {
     let mut engine = Engine::new().unwrap();
     engine.options_mut().multi_pv = 5;
     let lines = checked_search(&mut engine, &game(MIDDLEGAME, ""), &nodes(30_000)).lines;
-    let centipawns = |score| if let Score::Centipawns(centipawns) = score { centipawns } else { panic!("{score:?}") };
+    let centipawns =
+        |score| if let Score::Centipawns(centipawns) = score { centipawns } else { panic!("{score:?}") };
     assert_eq!(lines.iter().map(|line| line.moves[0]).collect::<std::collections::HashSet<_>>().len(), 5);
     assert!(lines.is_sorted_by(|a, b| a.depth == b.depth && centipawns(a.score) >= centipawns(b.score)));
 }
@@ -150,7 +154,11 @@ fn a_bare_king_is_mated_without_tables() {
     let (mut white, mut black) = (Engine::new().unwrap(), Engine::new().unwrap());
     for men in ["Q7", "R7", "BB6"] {
         let start = game(&format!("8/8/8/4k3/8/8/{men}/7K w - -"), "");
-        assert_eq!(winner(&play_out([&mut white, &mut black], start, &nodes(30_000))), Some(Color::White), "{men}");
+        assert_eq!(
+            winner(&play_out([&mut white, &mut black], start, &nodes(30_000))),
+            Some(Color::White),
+            "{men}"
+        );
     }
 }
 
@@ -163,7 +171,9 @@ fn a_much_higher_level_wins_and_no_level_depends_on_its_limit() {
         engine
     });
     assert!(strong.search(&game(MIDDLEGAME, ""), &nodes(10_000_000)).stats.nodes < 100_000);
-    let results: Vec<_> = (0..8).map(|_| winner(&play_out([&mut weak, &mut strong], Game::default(), &nodes(100_000)))).collect();
+    let results: Vec<_> = (0..8)
+        .map(|_| winner(&play_out([&mut weak, &mut strong], Game::default(), &nodes(100_000))))
+        .collect();
     assert!(results.iter().filter(|&&winner| winner == Some(Color::Black)).count() >= 6, "{results:?}");
 }
 
@@ -189,7 +199,11 @@ mod with_tables {
             let count = 96 - row["dtz"].parse::<u32>().unwrap();
             let start = game(&format!("{} {count} 1", row["fen"].strip_suffix(" 0 1").unwrap()), "");
             let mover = start.position().side_to_move();
-            assert_eq!(winner(&play_out([&mut white, &mut black], start, &nodes(2000))), Some(mover), "{row:?}");
+            assert_eq!(
+                winner(&play_out([&mut white, &mut black], start, &nodes(2000))),
+                Some(mover),
+                "{row:?}"
+            );
         }
     }
 

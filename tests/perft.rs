@@ -21,7 +21,8 @@ fn public_counts_match() {
     let limit = env::var("FERZ_PERFT_LIMIT").map_or(1_000_000, |limit| limit.parse().unwrap());
     let mut checked = 0;
     for name in ["standard", "tricky", "chess960", "tricky960", "unreachable"] {
-        let variant = if matches!(name, "standard" | "tricky") { Variant::Standard } else { Variant::Chess960 };
+        let variant =
+            if matches!(name, "standard" | "tricky") { Variant::Standard } else { Variant::Chess960 };
         for line in fs::read_to_string(folder.join(format!("{name}.epd"))).unwrap().lines() {
             let mut fields = line.split(" ;D");
             let position = match Position::from_fen(fields.next().unwrap(), variant) {

@@ -116,6 +116,7 @@ fn games_part_without_tags_or_results() {
         "[Event \"a\"]\n\n[Event \"b\"]\n\n[Result \"1-0\"]\ne4\n[Event \"c\"]",
         &["[Event \"a\"]\n\n*", "[Event \"b\"]\n[Result \"1-0\"]\n\n1. e4 1-0", "[Event \"c\"]\n\n*"],
     );
+    assert_reads_as("1. e4\n\n1. d4\n\n1. ... d5", &["1. e4 *", "1. d4 d5 *"]);
     assert_reads_as(" \n", &[]);
 }
 

@@ -25,6 +25,7 @@ fn every_spelling_reads_as_the_one_move() {
         ("7k/1P6/8/8/8/8/8/K7 w - -", "b8=B", "b8B b8b b7b8b"),
         ("4k3/8/8/8/8/2n5/3B4/4K3 w - -", "Bxc3", "Bxc3 bxc3 bc3 BXC3"),
         ("4k3/8/8/8/8/2n5/1P1B4/4K3 w - -", "bxc3", "bxc3 b2c3"),
+        ("7k/8/8/8/1P6/8/8/4KB2 w - -", "Bb5", "bb5 BB5"),
     ];
     for (fen, san, spellings) in cases {
         for text in spellings.split(' ') {

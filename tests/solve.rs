@@ -61,3 +61,14 @@ error: standard input: line 4: \"two\" is not a number of moves to mate
 ";
     assert_eq!(run.failure(), expected);
 }
+
+#[test]
+fn a_lower_case_b_is_ambiguous_only_in_a_lower_case_suite() {
+    let capture = ("4k3/8/8/8/8/2q5/1P1B4/4K3 w - -", "bm bxc3;");
+    assert!(solve(&[(BACK_RANK, "bm Rd8;"), capture]).success().contains(" of 2 "));
+    let complaint = solve(&[(BACK_RANK, "bm rd8;"), capture]).failure();
+    assert!(
+        complaint.ends_with("line 2: bm: 'bxc3' is ambiguous: it could be bxc3 or Bxc3\n"),
+        "{complaint}"
+    );
+}

@@ -35,7 +35,9 @@ impl Host {
         self.send(commands);
         let mut answer = Vec::<String>::new();
         while !answer.last().is_some_and(|line| line.starts_with(last)) {
-            answer.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {last} after {answer:?}")));
+            answer.push(
+                self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {last} after {answer:?}")),
+            );
         }
         answer
     }
@@ -80,13 +82,17 @@ fn every_declared_option_takes_its_default_and_is_in_the_manual() {
     let greeting = host.ask("\u{feff}uci\r", "uciok");
     assert_eq!(greeting[0], format!("id name Ferz {}", env!("CARGO_PKG_VERSION")));
     let manual = fs::read_to_string("docs/using.md").unwrap();
-    let options: Vec<_> = greeting.iter().filter_map(|line| line.strip_prefix("option name ")?.split_once(" type ")).collect();
+    let options: Vec<_> =
+        greeting.iter().filter_map(|line| line.strip_prefix("option name ")?.split_once(" type ")).collect();
     assert!(options.len() >= 16);
     for (name, rest) in options {
         let default = rest.split(' ').nth(2).unwrap_or_default();
         assert_eq!(host.sync(&format!("setoption name {} value {default}", name.to_uppercase())), "");
         let is_tunable = name.starts_with(char::is_lowercase);
-        assert!(is_tunable || manual.contains(&format!("| `{name}` | {}", default.replace("<empty>", "none"))), "{name}");
+        assert!(
+            is_tunable || manual.contains(&format!("| `{name}` | {}", default.replace("<empty>", "none"))),
+            "{name}"
+        );
     }
 }
 
@@ -147,7 +153,9 @@ fn with_no_move_to_play_there_is_a_score_and_no_move() {
 #[test]
 fn bestmove_waits_for_its_release_while_isready_is_answered() {
     let mut host = Host::new();
-    for (go, release) in [("infinite", "stop"), ("ponder wtime 1 btime 1", "ponderhit"), ("ponder depth 1", "stop")] {
+    for (go, release) in
+        [("infinite", "stop"), ("ponder wtime 1 btime 1", "ponderhit"), ("ponder depth 1", "stop")]
+    {
         // Neither is remembered from before the search.
         host.send(format!("stop\nponderhit\n{MATE_IN_ONE}\ngo {go}"));
         thread::sleep(Duration::from_millis(100));
@@ -183,7 +191,8 @@ fn a_game_of_20000_half_moves_gets_its_move() {
 #[test]
 fn the_end_of_input_and_a_closed_output_end_the_process_quietly() {
     for closes_input in [true, false] {
-        let mut child = ferz().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            ferz().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut input = child.stdin.take();
         child.stdout.take_if(|_| !closes_input);
         input.as_mut().unwrap().write_all(b"go infinite\n").unwrap();
@@ -215,7 +224,8 @@ fn a_corrupt_table_draws_one_message_and_play_goes_on() {
     fs::write(folder.path().join("KRvK.rtbw"), [7; 208]).unwrap();
     let mut host = Host::new();
     host.send(format!("setoption name SyzygyPath value {}", folder.path().display()));
-    let mut search = || host.ask("position fen 6k1/8/6K1/8/8/8/8/R7 w - -\ngo depth 4", "bestmove a1a8").join("\n");
+    let mut search =
+        || host.ask("position fen 6k1/8/6K1/8/8/8/8/R7 w - -\ngo depth 4", "bestmove a1a8").join("\n");
     let (first, second) = (search(), search());
     assert!(first.matches("ERROR").count() == 1 && first.contains("KRvK"), "{first}");
     assert!(!second.contains("ERROR"), "{second}");
@@ -224,7 +234,9 @@ fn a_corrupt_table_draws_one_message_and_play_goes_on() {
 #[test]
 fn chances_are_shown_on_request_for_the_side_to_move() {
     let mut host = Host::new();
-    let mut search = |option| host.ask(format!("{option}\nposition fen 4k3/8/8/8/8/8/PPP5/QR2K3 b - -\ngo depth 1"), "bestmove");
+    let mut search = |option| {
+        host.ask(format!("{option}\nposition fen 4k3/8/8/8/8/8/PPP5/QR2K3 b - -\ngo depth 1"), "bestmove")
+    };
     assert!(!search("")[0].contains("wdl"));
     assert!(search("setoption name UCI_ShowWDL value true")[0].contains(" wdl 0 0 1000 "));
 }
@@ -244,7 +256,10 @@ fn a_person_can_count_and_look() {
 fn the_subcommands_end_with_the_lines_that_tools_read() {
     let (succeeded, bench) = run(&["bench", "3", "1", "1"]);
     let last: Vec<_> = bench.lines().last().unwrap().split(' ').collect();
-    assert!(succeeded && bench.starts_with("CPU level ") && matches!(last[..], [_, "nodes", _, "nps"]), "{bench}");
+    assert!(
+        succeeded && bench.starts_with("CPU level ") && matches!(last[..], [_, "nodes", _, "nps"]),
+        "{bench}"
+    );
 
     let (succeeded, perft) = run(&["perft", "1", "--fen", "4k3/8/8/8/8/8/8/1K5R w K -"]);
     assert!(succeeded && perft.contains("b1h1: 1\n") && perft.ends_with("Nodes searched: 18\n"), "{perft}");

@@ -1,4 +1,7 @@
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
@@ -26,6 +29,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
         ensure!(!arguments.source.is_at(path), "--html would overwrite the input, {}", path.display());
         ensure!(!is_pgn, "--html takes the page to write, and {} is a PGN file", path.display());
+        // Better said now than after the first game's search.
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: there is no such folder", path.display());
     }
     let (mut engine, limits) = (arguments.effort.engine()?, arguments.effort.limits());
     let mut page = arguments.html.as_deref().map(|path| (Page::new(path), path));

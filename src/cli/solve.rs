@@ -22,9 +22,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (source, mut console) = (&arguments.source, Console::new("{pos}/{len} positions, {eta} left"));
     // Mistakes in the file are worth knowing before a long run, not during it.
+    let records: Vec<_> = EpdReader::with_encoding(source.open()?, source.encoding()).collect();
+    let is_lower_case_hand =
+        is_lower_case_hand(records.iter().filter_map(|(_, record)| record.as_ref().ok()));
     let mut problems = Vec::new();
-    for (line, record) in EpdReader::with_encoding(source.open()?, source.encoding()) {
-        match record.map_err(Into::into).and_then(|epd| Problem::new(line, &epd)) {
+    for (line, record) in records {
+        match record.map_err(Into::into).and_then(|epd| Problem::new(line, &epd, is_lower_case_hand)) {
             Ok(problem) => problems.push(problem),
             Err(error) => console.complain(&format!("{}: line {line}: {error:#}", source.name()))?,
         }
@@ -75,12 +78,15 @@ struct Problem {
 }
 
 impl Problem {
-    fn new(line: u64, epd: &Epd) -> Result<Self> {
+    fn new(line: u64, epd: &Epd, is_lower_case_hand: bool) -> Result<Self> {
         let position = *epd.position();
         ensure!(!position.legal_moves().is_empty(), "the position has no legal move");
         let words = |opcode| words(epd, opcode);
         let moves = |texts: Vec<&str>| {
-            texts.iter().map(|text| position.parse_san(text)).collect::<Result<Vec<_>, _>>()
+            texts
+                .iter()
+                .map(|text| read_move(&position, text, is_lower_case_hand))
+                .collect::<Result<Vec<_>>>()
         };
         let (mates, best): (Vec<_>, Vec<_>) = words("bm").into_iter().partition(|word| word.starts_with('#'));
         let mate = mates.into_iter().chain(words("dm")).next().map(|text| {
@@ -125,6 +131,29 @@ impl Problem {
         };
         let claim = found_mate.map_or(String::new(), |moves| format!(" (mate in {moves})"));
         Some(format!("played {}{claim}, expected {expected}", name(&mv)))
+    }
+}
+
+/// Whether a suite writes some piece in lower case, and no bishop as `B`.
+fn is_lower_case_hand<'a>(records: impl Iterator<Item = &'a Epd> + Clone) -> bool {
+    let mut moves = records.flat_map(|epd| [words(epd, "bm"), words(epd, "am")].concat());
+    !moves.clone().any(|text| text.starts_with('B'))
+        && moves.any(|text| text.starts_with(['n', 'r', 'q', 'k']))
+}
+
+/// In such a suite, `bxc3` is as likely a bishop's move as a pawn's.
+fn read_move(position: &Position, text: &str, is_lower_case_hand: bool) -> Result<Move> {
+    let mv = position.parse_san(text)?;
+    let target =
+        text.strip_prefix('b').filter(|target| is_lower_case_hand && target.starts_with(char::is_alphabetic));
+    match target
+        .and_then(|target| position.parse_san(&format!("B{target}")).ok())
+        .filter(|&other| other != mv)
+    {
+        Some(other) => {
+            bail!("'{text}' is ambiguous: it could be {} or {}", san(position, mv), san(position, other))
+        }
+        None => Ok(mv),
     }
 }
 

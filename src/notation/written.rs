@@ -91,6 +91,10 @@ fn read_step(kind: Option<PieceKind>, letters: &[u8], is_capture: bool) -> Optio
     };
     let (from, to) = squares.split_last_chunk::<2>()?;
     let to = Square::from_name(to)?;
+    // No pawn's move names its file twice, so `bb5` can only be a bishop's.
+    if kind.is_none() && from == [b'a' + to.file()] {
+        return None;
+    }
     let kind = if from.len() == 2 { kind } else { kind.or(Some(PieceKind::Pawn)) };
     let origins = match *from {
         [] if kind != Some(PieceKind::Pawn) => Bitboard::ALL,

@@ -70,7 +70,10 @@ impl<'a> Frame<'a> {
             _ if self.has_result => true,
             Token::Tag { name, .. } => self.has_movetext || line_ends > 1 && self.has_tag(name),
             Token::BrokenTag(_) => self.has_movetext && line_ends > 1,
-            Token::MoveNumber(b"1.") => line_ends > 0 && self.depth == 0 && self.first_moves == 2,
+            // After one move only, a new line may just number Black's reply that way.
+            Token::MoveNumber(b"1.") => {
+                self.depth == 0 && matches!((self.first_moves, line_ends), (2, 1..) | (1, 2..))
+            }
             _ => false,
         }
     }

@@ -213,7 +213,9 @@ impl<'a> Lexer<'a> {
     fn move_number(&mut self) -> Option<Token<'a>> {
         let rest = self.rest();
         let mut length = if rest[0] == b'0' { 0 } else { span(rest, |byte| byte.is_ascii_digit()) };
-        while let Some(dots) = [".", "…"].iter().find(|dots| rest[length..].starts_with(dots.as_bytes())) {
+        while let Some(dots) =
+            [".", "…", " ..", " …"].iter().find(|dots| rest[length..].starts_with(dots.as_bytes()))
+        {
             length += dots.len();
         }
         (length > 0).then(|| Token::MoveNumber(self.take(length)))
