@@ -11,7 +11,7 @@ use std::{
 use rand::{Rng, seq::IndexedRandom};
 
 use self::keys::KEYS;
-use crate::chess::{Color, Move, Position};
+use crate::chess::{Color, Move, Position, Square, Variant};
 
 const ENTRY_BYTES: u64 = 16;
 /// How many entries are looked at to tell a book from some other file.
@@ -71,7 +71,7 @@ impl Book {
             if entry.key != key {
                 break;
             }
-            let mv = legal.iter().find(|&&mv| encode(mv) == entry.mv && entry.weight > 0);
+            let mv = legal.iter().find(|&&mv| entry.weight > 0 && entry.names(mv));
             moves.extend(mv.map(|&mv| (mv, entry.weight)));
         }
         Ok(moves)
@@ -86,9 +86,16 @@ impl Book {
     }
 }
 
-/// Polyglot, like `Move`, writes castling as the king taking its rook.
-fn encode(mv: Move) -> u16 {
-    mv.promotion().map_or(0, |kind| kind as u16) << 12 | (mv.from() as u16) << 6 | mv.to() as u16
+impl Entry {
+    /// The format writes castling as the king taking its rook, but some books have the king's own step.
+    fn names(&self, mv: Move) -> bool {
+        let encode = |to: Square| {
+            mv.promotion().map_or(0, |kind| kind as u16) << 12 | (mv.from() as u16) << 6 | to as u16
+        };
+        [Variant::Chess960, Variant::Standard]
+            .into_iter()
+            .any(|variant| encode(mv.uci_target(variant)) == self.mv)
+    }
 }
 
 /// The format also hashes an en passant square whose only capturer is pinned. `Position` does not keep such a
@@ -112,7 +119,7 @@ mod tests {
     use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
     use super::*;
-    use crate::{chess::Variant, shared_data::shared_data};
+    use crate::shared_data::shared_data;
 
     const START_KEY: u64 = 0x463B_9618_1691_FC9C;
 
@@ -140,6 +147,15 @@ mod tests {
         assert_eq!(count("e2e4") + count("d2d4"), 400);
         assert!((270..330).contains(&count("e2e4")));
         assert_eq!(choose(Position::chess960(0, 0)), None);
+    }
+
+    #[test]
+    fn castling_is_read_in_both_spellings() {
+        let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K -", Variant::Standard).unwrap();
+        for spelling in [0o0407, 0o0406] {
+            let moves = open(&[(key(&position), spelling, 1)]).unwrap().moves(&position).unwrap();
+            assert!(matches!(moves[..], [(mv, 1)] if mv.is_castling()));
+        }
     }
 
     #[test]

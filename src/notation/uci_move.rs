@@ -25,7 +25,7 @@ impl Move {
 
     /// Castling from a Chess960 array is king takes rook in either variant: the king's own path could be
     /// an ordinary move as well.
-    fn uci_target(self, variant: Variant) -> Square {
+    pub(crate) fn uci_target(self, variant: Variant) -> Square {
         if self.is_castling() && variant == Variant::Standard && is_standard_castling(self.from(), self.to())
         {
             Castling::new(self.from(), self.to()).king_to

@@ -109,7 +109,10 @@ mod tests {
                     verdict.parse().ok(),
                     "{fen}"
                 );
-                assert_eq!(tables.distance_to_zeroing(&position), distance.parse().ok(), "{fen}");
+                // An empty field is an ending with no distance table.
+                if distance != "-" {
+                    assert_eq!(tables.distance_to_zeroing(&position), distance.parse().ok(), "{fen}");
+                }
             }
         }
         assert_eq!(tables.take_fault(), None);
