@@ -17,7 +17,8 @@ const MAGIC: [u8; 8] = *b"FERZCKPT";
 const VERSION: u32 = 1;
 /// The checksum covers everything from this offset on.
 const CHECKED_FROM: usize = 16;
-const MAX_FILE_BYTES: u64 = 1 << 30;
+/// More than the largest shape needs.
+const MAX_FILE_BYTES: u64 = 2 << 30;
 /// No run reaches this, and a file that does would overflow the arithmetic.
 const MAX_MAGNITUDE: f32 = 1e6;
 

@@ -59,8 +59,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     } else {
         begin(arguments, shards)?
     };
-    // Finds out at once if the place cannot be written to.
-    checkpoint.write(&arguments.checkpoint_path())?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.count()?).build()?;
     pool.install(|| {
         let folder = std::path::absolute(&arguments.out)?.with_file_name("");
