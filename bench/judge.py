@@ -44,7 +44,7 @@ def main() -> None:
     _, small_memory = judge(ferz, repeated(games, 10 * MB))
     speed, memory = judge(ferz, repeated(games, 100 * MB))
     peer_speed = replay(repeated(games, 2 * MB))
-    print(f"ferz {speed:.1f} MB/s, python-chess {peer_speed:.2f} MB/s: {speed / peer_speed:.0f} times as fast")
+    print(f"ferz {speed:.1f} MB/s, python-chess {peer_speed:.2f} MB/s, ratio {speed / peer_speed:.0f}")
     print(f"peak memory: {small_memory:.1f} MiB on 10 MB, {memory:.1f} MiB on 100 MB")
 
 
