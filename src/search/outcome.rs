@@ -5,9 +5,9 @@ use crate::chess::{PieceKind, Position};
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.
-const EVEN_CHANCE: [f64; 3] = [235.0, 0.0, 0.0];
+const EVEN_CHANCE: [f64; 3] = [330.2, -465.5, 355.0];
 /// How much more value multiplies the odds of winning by e.
-const SPREAD: [f64; 3] = [100.0, 0.0, 0.0];
+const SPREAD: [f64; 3] = [82.5, 42.0, 76.0];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]
