@@ -24,6 +24,8 @@ pub const UNSEARCHED: i32 = -1;
 struct Cluster {
     payloads: [AtomicU64; SLOTS],
     tags: [AtomicU16; SLOTS],
+    /// The slots count as empty unless this is the table's era, so clearing a table of any size takes no time.
+    era: AtomicU16,
 }
 
 const _: () = assert!(size_of::<Cluster>() == 32);
@@ -121,6 +123,19 @@ impl Payload {
 
 impl Cluster {
     #[inline(always)]
+    fn is_of(&self, era: u16) -> bool {
+        self.era.load(Relaxed) == era
+    }
+
+    #[inline(always)]
+    fn enter(&self, era: u16) {
+        if !self.is_of(era) {
+            self.payloads.iter().for_each(|payload| payload.store(0, Relaxed));
+            self.era.store(era, Relaxed);
+        }
+    }
+
+    #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, Payload)> {
         for slot in 0..SLOTS {
             let payload = Payload(self.payloads[slot].load(Relaxed));
@@ -148,13 +163,13 @@ impl Cluster {
 pub struct Table {
     clusters: HugeSlice<Cluster>,
     age: u8,
-    is_clear: bool,
+    era: u16,
 }
 
 impl Table {
     pub fn new(mebibytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
         let len = mebibytes.max(1).checked_mul((1 << 20) / size_of::<Cluster>()).ok_or(OutOfMemory)?;
-        Ok(Self { clusters: HugeSlice::zeroed(len, threads)?, age: 0, is_clear: true })
+        Ok(Self { clusters: HugeSlice::zeroed(len, threads)?, age: 0, era: 0 })
     }
 
     pub fn mebibytes(&self) -> usize {
@@ -162,10 +177,11 @@ impl Table {
     }
 
     pub fn clear(&mut self, threads: usize) {
-        if !self.is_clear {
+        (self.age, self.era) = (0, self.era.wrapping_add(1));
+        if self.era == 0 {
+            // The eras have come round, and would bring old entries back.
             self.clusters.zero(threads);
         }
-        (self.age, self.is_clear) = (0, true);
     }
 
     #[cfg(feature = "internals")]
@@ -174,14 +190,16 @@ impl Table {
     }
 
     pub(super) fn begin_search(&mut self) {
-        (self.age, self.is_clear) = ((self.age + 1) % AGES, false);
+        self.age = (self.age + 1) % AGES;
     }
 
     /// The share of slots written by this search, in thousandths, from a sample.
     pub(super) fn permille_full(&self) -> u32 {
-        let payloads = self.clusters.iter().flat_map(|cluster| &cluster.payloads).take(1000);
-        let is_current = |payload: &Payload| payload.0 != 0 && payload.searches_ago(self.age) == 0;
-        payloads.map(|payload| Payload(payload.load(Relaxed))).filter(is_current).count() as u32
+        let sample = self.clusters.iter().take(1000).filter(|cluster| cluster.is_of(self.era));
+        let payloads =
+            sample.flat_map(|cluster| &cluster.payloads).map(|payload| Payload(payload.load(Relaxed)));
+        (payloads.filter(|payload| payload.0 != 0 && payload.searches_ago(self.age) == 0).count() / SLOTS)
+            as u32
     }
 
     #[inline(always)]
@@ -191,12 +209,14 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn probe(&self, key: u64) -> Option<Entry> {
-        Some(self.cluster(key).find(key)?.1.unpack())
+        let cluster = self.cluster(key);
+        if cluster.is_of(self.era) { Some(cluster.find(key)?.1.unpack()) } else { None }
     }
 
     #[inline(always)]
     pub(super) fn store(&self, key: u64, mut entry: Entry) {
         let cluster = self.cluster(key);
+        cluster.enter(self.era);
         let slot = match cluster.find(key) {
             Some((slot, payload)) => {
                 let old = payload.unpack();
@@ -249,6 +269,20 @@ mod tests {
         assert_eq!((table.probe(0), table.probe(8)), (None, None));
         table.clear(1);
         assert_eq!(table.probe(7), None);
+    }
+
+    #[test]
+    fn a_cleared_entry_never_comes_back() {
+        let mut table = Table::new(1, 1).unwrap();
+        table.store(7, entry(5, Bound::Lower));
+        for _ in 0..=u16::MAX {
+            table.clear(1);
+            assert_eq!(table.probe(7), None);
+        }
+        table.store(7, entry(5, Bound::Lower));
+        table.clear(1);
+        table.store(8, entry(1, Bound::Lower));
+        assert_eq!([7, 8].map(|key| table.probe(key).is_some()), [false, true]);
     }
 
     #[test]
