@@ -9,6 +9,7 @@ use ferz::{
 };
 use rayon::prelude::*;
 
+use super::picks::Pick;
 use crate::record::Board;
 
 /// The most sides in a section. Their gradients, a cache line each, should fit the second-level cache.
@@ -49,7 +50,7 @@ pub struct Section {
     pub sides: Range<usize>,
     pub runs: Vec<Run>,
     /// For each feature of the bucket in turn, the sides of the section that have it.
-    users: Vec<u16>,
+    users: Vec<Pick>,
     user_starts: [u32; FEATURES_PER_BUCKET + 1],
 }
 
@@ -60,7 +61,7 @@ pub struct Run {
     pub men: usize,
     pub output_row: usize,
     /// For each side in turn, its features within the king bucket.
-    pub features: Vec<u16>,
+    pub features: Vec<Pick>,
 }
 
 #[derive(Clone, Copy)]
@@ -124,18 +125,18 @@ impl Section {
         // A counting sort by feature.
         let mut user_starts = [0; FEATURES_PER_BUCKET + 1];
         for run in &runs {
-            run.features.iter().for_each(|&feature| user_starts[usize::from(feature) + 1] += 1);
+            run.features.iter().for_each(|&feature| user_starts[feature.index() + 1] += 1);
         }
         for feature in 0..FEATURES_PER_BUCKET {
             user_starts[feature + 1] += user_starts[feature];
         }
-        let mut users = vec![0; user_starts[FEATURES_PER_BUCKET] as usize];
+        let mut users = vec![Pick::default(); user_starts[FEATURES_PER_BUCKET] as usize];
         let mut next_free = user_starts;
         for run in &runs {
             for (side, features) in run.sides.clone().zip(run.features.chunks_exact(run.men)) {
                 for &feature in features {
-                    let slot = &mut next_free[usize::from(feature)];
-                    users[*slot as usize] = (side - range.start) as u16;
+                    let slot = &mut next_free[feature.index()];
+                    users[*slot as usize] = Pick::new(side - range.start);
                     *slot += 1;
                 }
             }
@@ -145,7 +146,7 @@ impl Section {
 
     /// The sides that have a feature of the bucket, counted from the section's start.
     #[inline(always)]
-    pub fn users(&self, feature: usize) -> &[u16] {
+    pub fn users(&self, feature: usize) -> &[Pick] {
         &self.users[self.user_starts[feature] as usize..self.user_starts[feature + 1] as usize]
     }
 }
@@ -159,7 +160,7 @@ impl Run {
             let board = &samples[side.position as usize].board;
             let view = shape.view(color, board.king(color));
             features.extend(
-                board.men().map(|(square, piece)| (view.feature(piece, square) - first_feature) as u16),
+                board.men().map(|(square, piece)| Pick::new(view.feature(piece, square) - first_feature)),
             );
         }
         let output_row = 2 * shape.output_bucket(men.into()) + color.index();

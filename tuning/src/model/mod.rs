@@ -6,6 +6,7 @@
 mod batch;
 mod convert;
 mod optimiser;
+mod picks;
 mod row;
 mod strip;
 #[cfg(test)]

@@ -13,8 +13,9 @@ use ferz::{
 
 use super::{
     Phase,
-    batch::{Batch, SECTION_SIDES, Section},
+    batch::{Batch, Section},
     optimiser::{Parameter, Step},
+    picks,
     row::Row,
 };
 
@@ -75,7 +76,7 @@ pub struct Strip {
 impl Strip {
     pub fn new(layout: Layout, parameters: Vec<Parameter>) -> Self {
         let mut strip = Self {
-            rounded_features: vec![Block::zeroed(); layout.features.len()],
+            rounded_features: picks::with_room(layout.features.len()),
             rounded_bias: Block::zeroed(),
             activations: Vec::new(),
             outputs: Vec::new(),
@@ -92,7 +93,7 @@ impl Strip {
 
     /// The rows of the features, with the factoriser folded in, and the bias.
     pub fn rounded(&self) -> (&[Block], &Block) {
-        (&self.rounded_features, &self.rounded_bias)
+        (&self.rounded_features[self.layout.features.clone()], &self.rounded_bias)
     }
 
     pub fn outputs(&self) -> &[i32] {
@@ -111,8 +112,7 @@ impl Strip {
         self.outputs.resize(batch.positions.len(), 0);
         let mut sums = [Block::zeroed(); SIDES_AT_ONCE];
         for section in &batch.sections {
-            let rows =
-                &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
+            let rows = &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..];
             for run in &section.runs {
                 let exact = self.output_weights(run.output_row) * output_scale;
                 let firsts = run.sides.clone().step_by(SIDES_AT_ONCE);
@@ -125,7 +125,7 @@ impl Strip {
                     let weights = weights.clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
                     let results = sums.iter_mut().zip(&mut self.outputs[first..]);
                     for (features, (sum, output)) in features.chunks_exact(run.men).zip(results) {
-                        *sum = add_rows(isa, self.rounded_bias, rows, features);
+                        *sum = picks::add(isa, self.rounded_bias, rows, features);
                         let products =
                             isa.add_squared_products(Zeroable::zeroed(), *sum, weights, ACTIVATION_SCALE);
                         *output = isa.total([products, Zeroable::zeroed()]);
@@ -153,7 +153,7 @@ impl Strip {
         }
         let term_value = largest_weights * (2.0 * errors.largest / MAX_TERM);
 
-        let mut terms = vec![Block::zeroed(); SECTION_SIDES];
+        let mut terms = picks::with_room(0);
         for section in &batch.sections {
             for run in &section.runs {
                 let weights = self.output_weights(run.output_row).zip(largest_weights, |a, b| a / b);
@@ -220,7 +220,9 @@ impl Strip {
     #[inline(always)]
     fn round(&mut self) {
         let factoriser = &self.parameters[self.layout.factoriser.clone()];
-        for (feature, (rounded, own)) in self.rounded_features.iter_mut().zip(&self.parameters).enumerate() {
+        for (feature, (rounded, own)) in
+            self.rounded_features.iter_mut().zip(&self.parameters[self.layout.features.clone()]).enumerate()
+        {
             let mut weights = own.weights;
             if let Some(shared) = factoriser.get(feature % FEATURES_PER_BUCKET) {
                 weights += shared.weights;
@@ -237,26 +239,12 @@ impl Strip {
 fn gather(isa: impl Isa, section: &Section, terms: &[Block], term_value: Row, gradient: &mut [Row]) {
     for (feature, slope) in gradient.iter_mut().enumerate() {
         let (groups, rest) = section.users(feature).as_chunks::<TERMS>();
-        let mut total = Row::from_lanes(&add_rows(isa, Block::zeroed(), terms, rest).0);
+        let mut total = Row::from_lanes(&picks::add(isa, Block::zeroed(), terms, rest).0);
         for group in groups {
-            total += Row::from_lanes(&add_rows(isa, Block::zeroed(), terms, group).0);
+            total += Row::from_lanes(&picks::add(isa, Block::zeroed(), terms, group).0);
         }
         *slope += total * term_value;
     }
-}
-
-#[inline(always)]
-fn add_rows(isa: impl Isa, mut sum: Block, rows: &[Block], indices: &[u16]) -> Block {
-    let (fours, rest) = indices.as_chunks();
-    for &[a, b, c, d] in fours {
-        let first = isa.add(rows[usize::from(a)], rows[usize::from(b)]);
-        let second = isa.add(rows[usize::from(c)], rows[usize::from(d)]);
-        sum = isa.add(sum, isa.add(first, second));
-    }
-    for &index in rest {
-        sum = isa.add(sum, rows[usize::from(index)]);
-    }
-    sum
 }
 
 /// Offsets spread evenly within a half of zero. Added before rounding, they make it right on average.
