@@ -39,6 +39,7 @@ pub mod uci;
 pub mod internals {
     pub use crate::{
         nnue::*,
+        search::exchange,
         simd::{Block, CpuLevel, Isa, LANES},
         with_isa,
     };

@@ -2,6 +2,7 @@
 
 use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
 
+/// What a man counts for in an exchange.
 #[inline(always)]
 pub fn value(kind: PieceKind) -> i32 {
     [100, 400, 420, 640, 1250, 0][kind]

@@ -13,7 +13,7 @@ mod deepening;
 mod endgame;
 mod evaluation;
 mod events;
-mod exchange;
+pub mod exchange;
 mod extension;
 mod handicap;
 mod history;

@@ -17,7 +17,7 @@ const DECIDED_PLIES: u32 = 3;
 /// A game ends after this many half-moves of shuffling, whose positions are all alike.
 pub const MAX_REVERSIBLE_PLIES: u32 = 24;
 
-/// A line's last position is quiet, and the line's score is the teacher's evaluation of it.
+/// A line leads to a quiet position, and its score is the teacher's evaluation of that.
 pub fn label_lines(
     teacher: &mut Teacher,
     searcher: &mut Searcher,
@@ -34,11 +34,12 @@ pub fn label_lines(
         let lines = teacher.analyse(game.position(), arguments.depth)?;
         for line in &lines {
             if let Some(centipawns) = line.centipawns
-                && !line.end.in_check()
+                && let end = searcher.settler.settle(&line.end)
+                && !end.in_check()
             {
-                let sign = if line.end.side_to_move() == game.position().side_to_move() { 1 } else { -1 };
+                let sign = if end.side_to_move() == game.position().side_to_move() { 1 } else { -1 };
                 let score = sign * centipawns.clamp(-MAX_SCORE, MAX_SCORE);
-                let record = Record::new(&line.end, score as i16, 0.5, number);
+                let record = Record::new(&end, score as i16, 0.5, number);
                 if seen.insert(record.board()) {
                     records.push(record);
                 }

@@ -1,6 +1,7 @@
 //! The `label` subcommand: a pool of workers fills the shards that a folder still lacks.
 
 mod game;
+mod quiet;
 mod searcher;
 mod self_play;
 mod starts;
@@ -80,15 +81,13 @@ impl Arguments {
 
     fn recipe(&self) -> Result<String> {
         let Self { seed, lines, depth, score_scale, skip, sampled, nodes, shard_size, .. } = self;
-        let teacher = format!("--lines {lines} --depth {depth} --score-scale {score_scale}");
+        let teacher = format!(
+            "--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}"
+        );
         let network = crc32fast::hash(&files::read_network(self.network.as_deref())?.to_bytes());
         let ferz = format!("--nodes {nodes} --network crc32:{network:08x}");
-        let source = match (self.self_play, skip + sampled) {
-            (true, _) => format!("--self-play {ferz}"),
-            (false, 0) => teacher,
-            (false, _) => format!("{teacher} --skip {skip} --sampled {sampled} {ferz}"),
-        };
-        Ok(format!("--seed {seed} {source} --shard-size {shard_size}"))
+        let source = if self.self_play { "--self-play" } else { &teacher };
+        Ok(format!("--seed {seed} {source} {ferz} --shard-size {shard_size}"))
     }
 }
 

@@ -6,8 +6,12 @@ use anyhow::{Context, Result};
 use ferz::{
     chess::{Game, Move, Position, Status},
     engine::{Bound, Control, Engine, Event, Limits},
+    internals::Network,
 };
 use rand::{Rng, RngExt, seq::IndexedRandom};
+
+use super::quiet::Settler;
+use crate::files;
 
 /// Small, as self-play clears it for each game.
 const HASH_MEBIBYTES: usize = 4;
@@ -21,6 +25,7 @@ const MEAN_WALK: u32 = 8;
 pub struct Searcher {
     engine: Engine,
     nodes: u64,
+    pub settler: Settler,
 }
 
 impl Searcher {
@@ -28,7 +33,8 @@ impl Searcher {
         let mut engine = Engine::new()?;
         engine.set_hash(HASH_MEBIBYTES)?;
         engine.set_network(network)?;
-        Ok(Self { engine, nodes })
+        let network = Network::from_bytes(&files::read_network(network)?.to_bytes())?;
+        Ok(Self { engine, nodes, settler: Settler::new(network.into()) })
     }
 
     /// Makes the searches that follow independent of all before.
