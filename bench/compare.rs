@@ -16,6 +16,8 @@ const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 const PERFTS: [(&str, u8, u64); 2] = [(START, 6, 119_060_324), (KIWIPETE, 5, 193_690_690)];
 const SEARCH_POSITIONS: usize = 12;
+const LARGE_TABLE_STEPS: [&str; 3] =
+    ["setting Hash 4096, ms", "ucinewgame with Hash 4096, ms", "movetime 100 after that, ms"];
 
 #[derive(Parser)]
 struct Arguments {
@@ -57,9 +59,14 @@ fn main() -> Result<()> {
     against_peer("search, million nodes a second", &search(1))?;
     compare(&arguments, "two threads, against one", &|| search(2)(ferz), &|| search(1)(ferz))?;
     against_peer("start to quit, ms", &start_up_time)?;
-    against_peer("resident after a search, MiB", &resident_memory)?;
-    against_peer("setting Hash 4096, ms", &|program| large_table_times(program).map(|times| times.0))?;
-    against_peer("ucinewgame with Hash 4096, ms", &|program| large_table_times(program).map(|times| times.1))
+    against_peer("resident after a search, MiB", &|program| resident_memory(program, 1))?;
+    against_peer("resident for each further thread, MiB", &|program| {
+        Ok((resident_memory(program, 5)? - resident_memory(program, 1)?) / 4.0)
+    })?;
+    for (step, name) in LARGE_TABLE_STEPS.into_iter().enumerate() {
+        against_peer(name, &|program| Ok(large_table_times(program)?[step]))?;
+    }
+    Ok(())
 }
 
 fn compare(
@@ -139,20 +146,24 @@ fn start_up_time(program: &Path) -> Result<f64> {
     Ok(started.elapsed().as_secs_f64() * 1e3)
 }
 
-fn resident_memory(program: &Path) -> Result<f64> {
+fn resident_memory(program: &Path, threads: u32) -> Result<f64> {
     let mut engine = Process::start(program)?;
+    engine.sync(&format!("setoption name Threads value {threads}"))?;
     engine.ask("setoption name Hash value 16\nposition startpos\ngo movetime 500", "bestmove")?;
     let status = fs::read_to_string(format!("/proc/{}/status", engine.child.id()))
         .context("this measure needs Linux")?;
     Ok(last_number(&status, "VmRSS:")? as f64 / 1024.0)
 }
 
-/// Milliseconds to set a large table, and to clear it after a search.
-fn large_table_times(program: &Path) -> Result<(f64, f64)> {
+/// Milliseconds to set a large table, to clear it after a search, and for the first move after that.
+fn large_table_times(program: &Path) -> Result<[f64; LARGE_TABLE_STEPS.len()]> {
     let mut engine = Process::start(program)?;
     let setting = engine.sync("setoption name Hash value 4096")?;
     engine.ask("position startpos\ngo depth 8", "bestmove")?;
-    Ok((setting, engine.sync("ucinewgame")?))
+    let clearing = engine.sync("ucinewgame")?;
+    let started = Instant::now();
+    engine.ask("position startpos\ngo movetime 100", "bestmove")?;
+    Ok([setting, clearing, started.elapsed().as_secs_f64() * 1e3])
 }
 
 fn last_number(text: &str, after: &str) -> Result<u64> {

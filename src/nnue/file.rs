@@ -1,4 +1,4 @@
-//! The network file: a header that gives the shape, then the weights. `tuning/README.md` has the layout.
+//! The network file: a header that gives the shape, then the weights. `tuning/FORMATS.md` has the layout.
 
 use std::{fs::File, io::Read, path::Path};
 
@@ -67,9 +67,12 @@ impl Network {
     }
 }
 
-impl Weights {
-    /// Reads and checks the bytes of a network file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+impl<Features> Weights<Features> {
+    /// The feature weights are nearly all of a file, so the caller decides whether they are copied.
+    pub(super) fn read<'a>(
+        bytes: &'a [u8],
+        keep: impl FnOnce(&'a [u8]) -> Features,
+    ) -> Result<Self, NetworkError> {
         if !bytes.starts_with(&MAGIC) {
             return Err(NetworkError::NotANetwork);
         }
@@ -88,7 +91,7 @@ impl Weights {
         let weights = Self {
             shape,
             output_scale: header.output_scale,
-            feature_weights: take(&mut rest, shape.features() * shape.width)?,
+            feature_weights: keep(take_bytes(&mut rest, shape.features() * shape.width * size_of::<i16>())?),
             feature_biases: take(&mut rest, shape.width)?,
             output_weights: take(&mut rest, 2 * shape.output_buckets * shape.width)?,
             output_biases: take(&mut rest, shape.output_buckets)?,
@@ -105,9 +108,16 @@ impl Weights {
         };
         Err(NetworkError::Corrupt(fault.into()))
     }
+}
+
+#[cfg(any(test, feature = "internals"))]
+impl Weights {
+    /// Reads and checks the bytes of a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        Self::read(bytes, bytemuck::pod_collect_to_vec)
+    }
 
     /// The bytes of a network file.
-    #[cfg(any(test, feature = "internals"))]
     pub fn to_bytes(&self) -> Vec<u8> {
         let header = Header {
             magic: MAGIC,
@@ -134,7 +144,11 @@ impl Weights {
 }
 
 fn take<T: Pod>(bytes: &mut &[u8], count: usize) -> Result<Vec<T>, NetworkError> {
-    bytes.split_off(..count * size_of::<T>()).map(bytemuck::pod_collect_to_vec).ok_or(NetworkError::CutShort)
+    take_bytes(bytes, count * size_of::<T>()).map(bytemuck::pod_collect_to_vec)
+}
+
+fn take_bytes<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], NetworkError> {
+    bytes.split_off(..count).ok_or(NetworkError::CutShort)
 }
 
 #[cfg(test)]

@@ -22,13 +22,13 @@ pub const MAX_EVAL: i32 = 16_000;
 
 /// A network as plain integers, in the order of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights {
+pub struct Weights<Features = Vec<i16>> {
     /// The dimensions.
     pub shape: Shape,
     /// The integer that stands for 1.0 in `output_weights`.
     pub output_scale: u16,
     /// A row for each feature, scaled by [`ACTIVATION_SCALE`].
-    pub feature_weights: Vec<i16>,
+    pub feature_weights: Features,
     /// One row, scaled alike.
     pub feature_biases: Vec<i16>,
     /// For each output bucket, a row for the mover and a row for the opponent.
@@ -63,9 +63,9 @@ impl Network {
 
     /// Reads the bytes of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let weights = Weights::from_bytes(bytes)?;
-        let mut feature_weights = HugeSlice::zeroed(weights.feature_weights.len() / LANES, 1)?;
-        bytemuck::cast_slice_mut(&mut feature_weights).copy_from_slice(&weights.feature_weights);
+        let weights = Weights::read(bytes, |features| features)?;
+        let mut feature_weights = HugeSlice::zeroed(weights.feature_weights.len() / size_of::<Block>(), 1)?;
+        bytemuck::cast_slice_mut(&mut feature_weights).copy_from_slice(weights.feature_weights);
         let one = i64::from(ACTIVATION_SCALE).pow(2) * i64::from(weights.output_scale);
         Ok(Self {
             shape: weights.shape,
