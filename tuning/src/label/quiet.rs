@@ -70,7 +70,10 @@ mod tests {
 
     #[test]
     fn a_winning_exchange_is_played_to_its_end_and_a_losing_one_is_not_begun() {
-        assert_eq!(settled("6k1/p4ppp/4p3/3r4/2B5/P6P/5PP1/4R1K1 w - -"), "6k1/p4ppp/8/3p4/8/P6P/5PP1/4R1K1");
+        assert_eq!(
+            settled("1r4k1/p4pp1/4p3/3r4/2B5/P6P/5PP1/4R1K1 w - -"),
+            "1r4k1/p4pp1/8/3p4/8/P6P/5PP1/4R1K1"
+        );
         assert_eq!(
             settled("3r2k1/p4ppp/4p3/3p4/2B5/P6P/5PP1/4R1K1 w - -"),
             "3r2k1/p4ppp/4p3/3p4/2B5/P6P/5PP1/4R1K1"

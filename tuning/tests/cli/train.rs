@@ -15,7 +15,7 @@ fn figure(report: &str, label: &str) -> f32 {
 fn ferz_teaches_a_network_that_it_can_play_with() {
     let desk = Desk::new();
     desk.ferz();
-    desk.run("label --teacher ./ferz --positions 30000 --shard-size 10000 --lines 8 --out data");
+    desk.run("label --teacher ./ferz --positions 90000 --shard-size 10000 --lines 8 --skip 4 --out data");
     let untrained =
         desk.run("train --data data --width 32 --epochs 0.01 --learning-rate 1e-9 --out none.nnue");
     let trained = desk.run("train --data data --width 32 --epochs 3 --out my.nnue");
