@@ -53,6 +53,9 @@ pub struct Arguments {
     /// Pairs of games in a round; give each thread a few
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u64).range(1..=1000))]
     pairs: u64,
+    /// Multiplies the engine's shifts and rates, which suit tens of thousands of games
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..=10))]
+    boldness: u32,
     #[command(flatten)]
     conditions: Conditions,
 }
@@ -80,11 +83,14 @@ struct Parameter {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { engine, network, out, only, pairs, conditions, .. } = arguments;
+    let Arguments { engine, network, out, only, pairs, boldness, conditions, .. } = arguments;
     let player = |name| Player::new(name, engine, network.as_deref());
     let rounds = arguments.games.div_ceil(2 * pairs);
-    let settings =
-        format!("{} rounds={rounds} pairs={pairs} only={}", conditions.describe()?, only.join(","));
+    let settings = format!(
+        "{} rounds={rounds} pairs={pairs} boldness={boldness} only={}",
+        conditions.describe()?,
+        only.join(",")
+    );
     let mut state = State::open(arguments, &player("up")?.program, settings)?;
 
     let bar = progress::resumed_bar(state.rounds_done.min(rounds) * 2 * pairs, rounds * 2 * pairs, "games");
@@ -145,6 +151,10 @@ impl State {
             );
         }
         parameters.retain(|parameter| arguments.only.is_empty() || arguments.only.contains(&parameter.name));
+        for parameter in &mut parameters {
+            parameter.c_end *= f64::from(arguments.boldness);
+            parameter.r_end *= f64::from(arguments.boldness);
+        }
         let state = Self { format: FORMAT.into(), version: VERSION, settings, rounds_done: 0, parameters };
         files::write_json(path, &state).map(|()| state)
     }

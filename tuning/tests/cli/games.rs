@@ -98,3 +98,16 @@ fn spsa_finds_the_best_value_and_resumes_to_the_same_state() {
     assert_eq!(desk.text("broken.json"), desk.text("whole.json"));
     desk.refuses(&format!("{line} broken.json --nodes 100"), &["broken.json is from another run"]);
 }
+
+#[test]
+fn boldness_multiplies_the_shift_and_the_rate() {
+    let desk = desk(NEARER_WINS);
+    let [plain, bold] = [1, 2].map(|boldness| {
+        desk.run(&format!(
+            "spsa {CONDITIONS} --games 2 --pairs 1 --boldness {boldness} --out {boldness}.json"
+        ));
+        let state: serde_json::Value = serde_json::from_str(&desk.text(&format!("{boldness}.json"))).unwrap();
+        ["c_end", "r_end"].map(|gain| state["parameters"][0][gain].as_f64().unwrap())
+    });
+    assert_eq!(bold, plain.map(|gain| 2.0 * gain));
+}
