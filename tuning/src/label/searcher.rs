@@ -1,6 +1,6 @@
 //! Ferz's own searches, in this process.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
 use ferz::{
@@ -11,7 +11,6 @@ use ferz::{
 use rand::{Rng, RngExt, seq::IndexedRandom};
 
 use super::quiet::Settler;
-use crate::files;
 
 /// Small, as self-play clears it for each game.
 const HASH_MEBIBYTES: usize = 4;
@@ -33,8 +32,8 @@ impl Searcher {
         let mut engine = Engine::new()?;
         engine.set_hash(HASH_MEBIBYTES)?;
         engine.set_network(network)?;
-        let network = Network::from_bytes(&files::read_network(network)?.to_bytes())?;
-        Ok(Self { engine, nodes, settler: Settler::new(network.into()) })
+        let network = network.map_or_else(Network::embedded, |path| Network::load(path).map(Arc::new))?;
+        Ok(Self { engine, nodes, settler: Settler::new(network) })
     }
 
     /// Makes the searches that follow independent of all before.
