@@ -91,6 +91,20 @@ impl Model {
         Self::from_parameters(shape, &parameters)
     }
 
+    /// Drops the last neurons, or adds random ones that have no say in the output until they learn.
+    pub fn with_width(mut self, width: usize, rng: &mut impl Rng) -> Self {
+        self.shape.width = width;
+        let layout = Layout::new(&self.shape);
+        let fresh = Self::random(self.shape, rng).strips.into_iter().skip(self.strips.len());
+        self.strips.extend(fresh.map(|strip| {
+            let mut parameters = strip.parameters().to_vec();
+            parameters[layout.outputs.clone()].fill(Parameter::zeroed());
+            Strip::new(layout.clone(), parameters)
+        }));
+        self.strips.truncate(width / LANES);
+        self
+    }
+
     pub fn parameter_count(shape: &Shape) -> usize {
         shape.width / LANES * Layout::new(shape).rows() + 1
     }

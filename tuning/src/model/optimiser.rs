@@ -6,7 +6,6 @@ use super::row::Row;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
 const EPSILON: f32 = 1e-8;
 /// Added to each gradient, so that an idle weight's averages never become subnormal, which is slow.
 const TRICKLE: f32 = 1e-15;
@@ -35,12 +34,12 @@ pub struct Step {
 
 impl Step {
     /// Steps are numbered from 1.
-    pub fn new(number: u64, learning_rate: f32) -> Self {
+    pub fn new(number: u64, learning_rate: f32, weight_decay: f32) -> Self {
         // Both averages start at zero, so early on they fall short by a known share.
         let share = |decay: f32| 1.0 - decay.powf(number as f32);
         Self {
             rate: learning_rate * share(VARIANCE_DECAY).sqrt() / share(MOMENTUM_DECAY),
-            shrink: 1.0 - learning_rate * WEIGHT_DECAY,
+            shrink: 1.0 - learning_rate * weight_decay,
         }
     }
 
@@ -54,5 +53,17 @@ impl Step {
             parameter.momentum.zip(parameter.variance, |mean, square| mean / (square.sqrt() + EPSILON));
         let moved = parameter.weights * self.shrink + direction * -self.rate;
         parameter.weights = moved.clamp(-limit, limit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_weight_without_a_gradient_shrinks_by_the_rate_times_the_decay() {
+        let mut parameter = Parameter::new(Row([2.0; _]));
+        Step::new(1, 0.5, 0.1).apply(&mut parameter, Row::ZERO, 4.0);
+        assert!(parameter.weights.0.iter().all(|weight| (weight - 1.9).abs() < 1e-5));
     }
 }

@@ -123,8 +123,9 @@ fn every_cpu_level_learns_the_same_bits() {
     let batch = Batch::new(&shape(3), &samples(10));
     let learn = |level| {
         let mut model = Model { level, ..varied_model(shape(3)) };
-        let losses: Vec<_> =
-            (1..=10).map(|step| model.learn(&batch, LOSS, Step::new(step, 0.003), Phase::Free)).collect();
+        let losses: Vec<_> = (1..=10)
+            .map(|step| model.learn(&batch, LOSS, Step::new(step, 0.003, 0.01), Phase::Free))
+            .collect();
         assert!(losses[9] < losses[0] / 2.0, "{losses:?}");
         model.parameters().flatten().copied().collect::<Vec<_>>()
     };
@@ -145,4 +146,19 @@ fn a_network_comes_back_from_a_model_unchanged() {
         assert!(biases.clone().all(|(a, b)| (a - b).abs() <= 1));
         assert!(Weights { output_biases: weights.output_biases.clone(), ..back } == weights);
     }
+}
+
+#[test]
+fn a_widened_model_evaluates_as_before_until_its_new_neurons_learn() {
+    let (mut narrow, samples, rng) = (varied_model(shape(3)), samples(10), &mut random::stream(4, 0));
+    let before = narrow.evaluate(&Batch::new(narrow.shape(), &samples));
+    let mut wide = narrow.with_width(128, rng);
+    let batch = Batch::new(wide.shape(), &samples);
+    assert_eq!(wide.evaluate(&batch), before);
+
+    for step in 1..=100 {
+        wide.learn(&batch, LOSS, Step::new(step, 0.003, 0.01), Phase::Free);
+    }
+    let with_new_neurons = wide.loss(&batch, LOSS);
+    assert!(with_new_neurons < wide.with_width(64, rng).loss(&batch, LOSS));
 }

@@ -128,8 +128,8 @@ fn train(arguments: &Arguments, data: &Data, checkpoint: &mut Checkpoint) -> Res
     let mut batch = next_batch()?;
     for step in steps_before + 1..=steps {
         let Checkpoint { model, progress } = &mut *checkpoint;
-        let learn =
-            || model.learn(&batch, loss, Step::new(step, schedule.learning_rate(step)), schedule.phase(step));
+        let update = Step::new(step, schedule.learning_rate(step), settings.weight_decay);
+        let learn = || model.learn(&batch, loss, update, schedule.phase(step));
         let (batch_loss, next) = rayon::join(learn, &mut next_batch);
         batch = next?;
         progress.steps_done = step;

@@ -1,6 +1,6 @@
 //! The settings that decide what a training run makes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::{ValueEnum, value_parser};
@@ -14,6 +14,12 @@ use crate::{
     random,
 };
 
+const DEFAULT_WIDTH: usize = 256;
+
+fn default_weight_decay() -> f32 {
+    0.01
+}
+
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct Settings {
     /// Use only the first shards, by name, that together hold this many positions [default: all]
@@ -22,9 +28,9 @@ pub struct Settings {
     /// Passes over the data; may be a fraction
     #[arg(long, default_value_t = 5.0, value_parser = within(0.001..=10_000.0))]
     pub epochs: f32,
-    /// The size of each side's accumulator, a multiple of 32
-    #[arg(long, default_value_t = 256, value_parser = value_parser!(u16).range(32..=2048))]
-    pub width: u16,
+    /// The size of each side's accumulator, a multiple of 32 [default: 256, or that of --start]
+    #[arg(long, value_parser = value_parser!(u16).range(32..=2048))]
+    pub width: Option<u16>,
     /// Do not flip the board to keep each side's king on the queen's wing
     #[arg(long)]
     pub no_mirror: bool,
@@ -34,8 +40,8 @@ pub struct Settings {
     /// Sets of output weights, chosen by the number of men
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
     pub output_buckets: u8,
-    /// Start from this network file, at its shape; `shipped` is the one built into Ferz
-    #[arg(long, conflicts_with_all = ["width", "no_mirror", "king_buckets", "output_buckets"])]
+    /// Start from this network file, with its buckets; `shipped` is the one built into Ferz
+    #[arg(long, conflicts_with_all = ["no_mirror", "king_buckets", "output_buckets"])]
     pub start: Option<PathBuf>,
     /// Positions in a step [default: 16384, or fewer to give a short run 8000 steps]
     #[arg(long, value_parser = value_parser!(u32).range(1..=262_144))]
@@ -43,6 +49,10 @@ pub struct Settings {
     /// The peak of the rate, which rises for 2% of the run and then falls in a line to zero
     #[arg(long, default_value_t = 0.004, value_parser = within(1e-9..=1.0))]
     pub learning_rate: f32,
+    /// Each step shrinks the weights by this times the rate, so that they learn less by heart
+    #[arg(long, default_value_t = default_weight_decay(), value_parser = within(0.0..=1.0))]
+    #[serde(default = "default_weight_decay")]
+    pub weight_decay: f32,
     /// The loss is the miss in expected result to this power
     #[arg(long, default_value_t = 2.0, value_parser = within(1.0..=4.0))]
     pub loss_exponent: f32,
@@ -93,18 +103,26 @@ impl KingBuckets {
 impl Settings {
     /// The model before the first step.
     pub fn first_model(&self) -> Result<Model> {
-        if let Some(path) = &self.start {
-            let file = Some(path.as_path()).filter(|&path| path != "shipped");
-            return Ok(Model::from_weights(&files::read_network(file)?));
-        }
-        let shape = Shape {
-            width: self.width.into(),
+        let read = |path: &Path| files::read_network(Some(path).filter(|&path| path != "shipped"));
+        let start = self.start.as_deref().map(read).transpose()?;
+        let mut shape = start.as_ref().map_or_else(|| self.fresh_shape(), |weights| weights.shape);
+        shape.width = self.width.map_or(shape.width, usize::from);
+        shape.check().map_err(|fault| anyhow!(fault))?;
+
+        let rng = &mut random::stream(self.seed, 0);
+        Ok(match start {
+            Some(weights) => Model::from_weights(&weights).with_width(shape.width, rng),
+            None => Model::random(shape, rng),
+        })
+    }
+
+    fn fresh_shape(&self) -> Shape {
+        Shape {
+            width: DEFAULT_WIDTH,
             mirrored: !self.no_mirror,
             king_buckets: self.king_buckets.by_square(),
             output_buckets: self.output_buckets.into(),
-        };
-        shape.check().map_err(|fault| anyhow!(fault))?;
-        Ok(Model::random(shape, &mut random::stream(self.seed, 0)))
+        }
     }
 
     pub fn schedule(&self, training_positions: u64) -> Schedule {
