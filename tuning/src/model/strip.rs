@@ -22,8 +22,6 @@ use super::{
 /// The integer that stands for 1.0 in the accumulator.
 pub const ONE: f32 = ACTIVATION_SCALE as f32;
 const MAX_INPUT_WEIGHT: f32 = 4.0;
-/// Keeps the network file's output scale at 64 or more.
-const MAX_OUTPUT_WEIGHT: f32 = 2.0;
 const MAX_ROUNDED: f32 = ferz::internals::MAX_OUTPUT_WEIGHT as f32;
 /// Accumulator gradients are rounded to integers so small that this many add up within 16 bits.
 const TERMS: usize = 16;
@@ -32,7 +30,7 @@ const MAX_TERM: f32 = (i16::MAX as usize / TERMS - 1) as f32;
 /// Clipping this many accumulators in one flat loop lets the compiler vectorise it.
 const SIDES_AT_ONCE: usize = 16;
 
-/// Where each kind of weight lies among a strip's parameters.
+/// Where each kind of weight lies among a strip's parameters, and the limit that depends on the shape.
 #[derive(Clone)]
 pub struct Layout {
     pub features: Range<usize>,
@@ -40,6 +38,8 @@ pub struct Layout {
     pub factoriser: Range<usize>,
     pub bias: usize,
     pub outputs: Range<usize>,
+    /// The largest output weight sets how finely all are rounded. The wider the network, the smaller most are.
+    max_output_weight: f32,
 }
 
 impl Layout {
@@ -47,7 +47,8 @@ impl Layout {
         let features = shape.features();
         let bias = features + if shape.king_bucket_count() > 1 { FEATURES_PER_BUCKET } else { 0 };
         let outputs = bias + 1..bias + 1 + 2 * shape.output_buckets;
-        Self { features: 0..features, factoriser: features..bias, bias, outputs }
+        let max_output_weight = (384.0 / shape.width as f32).clamp(0.5, 2.0);
+        Self { features: 0..features, factoriser: features..bias, bias, outputs, max_output_weight }
     }
 
     pub fn rows(&self) -> usize {
@@ -211,7 +212,7 @@ impl Strip {
         }
         if phase == Phase::Free {
             for (parameter, &slope) in outputs.iter_mut().zip(&gradient[inputs.len()..]) {
-                step.apply(parameter, slope, MAX_OUTPUT_WEIGHT);
+                step.apply(parameter, slope, self.layout.max_output_weight);
             }
         }
         self.round();

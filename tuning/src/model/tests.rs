@@ -70,7 +70,7 @@ fn gradients_match_finite_differences() {
         assert!((plain_loss(&shape, &weights, &samples) / f64::from(loss) - 1.0).abs() < 1e-3);
 
         let mut rng = random::stream(3, 0);
-        let Layout { features, factoriser, bias, outputs } = layout.clone();
+        let Layout { features, factoriser, bias, outputs, .. } = layout.clone();
         let in_strips = |rows: std::ops::Range<usize>| {
             let strips = (0..shape.width / LANES).map(|strip| strip * layout.rows());
             strips
@@ -161,4 +161,15 @@ fn a_widened_model_evaluates_as_before_until_its_new_neurons_learn() {
     }
     let with_new_neurons = wide.loss(&batch, LOSS);
     assert!(with_new_neurons < wide.with_width(64, rng).loss(&batch, LOSS));
+}
+
+#[test]
+fn a_wider_network_keeps_finer_output_weights() {
+    for (width, scale) in [(64, 64), (384, 128), (768, 256)] {
+        let mut model = varied_model(Shape { width, ..shape(3) });
+        let batch = Batch::new(model.shape(), &samples(1));
+        // So large a step takes weights to their limit.
+        model.learn(&batch, LOSS, Step::new(1, 10.0, 0.0), Phase::Free);
+        assert_eq!(model.to_weights().output_scale, scale);
+    }
 }
