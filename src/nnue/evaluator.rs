@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::{Network, shape::View};
 use crate::{
     chess::{Bitboard, Castling, Color, Move, Piece, PieceKind, Position, Square},
-    simd::{Block, CpuLevel, Isa, with_isa},
+    simd::{self, Block, CpuLevel, Isa, with_isa},
 };
 
 type Man = (Piece, Square);
@@ -90,6 +90,13 @@ impl Evaluator {
         }
         self.top += 1;
         self.frames[self.top] = Frame { change, kings, is_summed: [false; 2] };
+        // The start of a row is enough to set the CPU fetching the rest.
+        for color in Color::ALL {
+            let view = self.network.shape.view(color, kings[color]);
+            for (piece, square) in [change.left, change.arrived] {
+                simd::prefetch(&self.network.row(view.feature(piece, square))[0]);
+            }
+        }
     }
 
     /// Takes back the last move.
@@ -178,16 +185,20 @@ impl Evaluator {
         }
         let start = self.offset(self.top, color);
         let cached = &mut self.cached_sums[view.index() * blocks..][..blocks];
-        for (block, (cached, sum)) in cached.iter_mut().zip(&mut self.sums[start..]).enumerate() {
-            let mut value = *cached;
-            for row in &added {
-                value = isa.add(value, row[block]);
+        // Whole rows at a time, as the CPU foresees such reads.
+        let pairs = added.len().min(removed.len());
+        for (added, removed) in added.iter().zip(&removed) {
+            for (sum, (&added, &removed)) in cached.iter_mut().zip(added.iter().zip(*removed)) {
+                *sum = isa.sub(isa.add(*sum, added), removed);
             }
-            for row in &removed {
-                value = isa.sub(value, row[block]);
-            }
-            (*cached, *sum) = (value, value);
         }
+        for row in &added[pairs..] {
+            cached.iter_mut().zip(*row).for_each(|(sum, &weights)| *sum = isa.add(*sum, weights));
+        }
+        for row in &removed[pairs..] {
+            cached.iter_mut().zip(*row).for_each(|(sum, &weights)| *sum = isa.sub(*sum, weights));
+        }
+        self.sums[start..][..blocks].copy_from_slice(cached);
         self.frames[self.top].is_summed[color] = true;
     }
 }

@@ -15,8 +15,7 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn test_singularity<const IS_PV: bool>(&mut self, node: &Node) -> Searched<ControlFlow<i32, i32>> {
         let entry = &node.entry;
-        let is_candidate = node.depth >= params::singular_depth()
-            && node.excluded.is_none()
+        let is_candidate = node.excluded.is_none()
             && entry.mv.is_some()
             && entry.is_lower_bound()
             && entry.depth >= node.depth - 3
@@ -26,8 +25,15 @@ impl<I: Isa> Searcher<'_, I> {
         if !is_candidate {
             return Ok(Continue(0));
         }
+        if node.depth < params::singular_depth() {
+            // Too shallow to test. A move that cuts off from well below alpha is likely to be the only one.
+            let is_rescue = node.is_cut && node.static_eval + params::singular_rescue_margin() <= node.alpha;
+            return Ok(Continue(is_rescue.into()));
+        }
 
-        let bar = entry.score - node.depth * params::singular_margin_sixteenths() / 16;
+        // A node that has left the principal variation must show more for its extension.
+        let margin = params::singular_margin_sixteenths() << u32::from(node.was_pv && !IS_PV);
+        let bar = entry.score - node.depth * margin / 16;
         let others =
             self.search_without::<NON_PV>(entry.mv, bar - 1, bar, (node.depth - 1) / 2, node.is_cut)?;
         Ok(if others < bar {

@@ -3,7 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::params;
-use crate::chess::{Bitboard, Color, Move, PieceKind, Position};
+use crate::{
+    chess::{Bitboard, Color, Move, Piece, PieceKind, Position},
+    simd,
+};
 
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
@@ -59,6 +62,7 @@ pub struct Context {
 type ByArrival<T> = [T; Arrival::COUNT];
 
 #[derive(Zeroable)]
+#[repr(align(64))]
 pub struct History {
     /// By side, whether each of the two squares is attacked, and the squares (~760 with all below).
     main: [[[Counter; 64 * 64]; 4]; Color::COUNT],
@@ -82,6 +86,19 @@ impl History {
             + (after(fourth_last) + self.pawn[pawn_index(position)][arrival].get()) / 2
     }
 
+    /// Fetches what [`History::quiet`] is likely to read: the mover's half of the board for every kind of man.
+    #[inline(always)]
+    pub fn prefetch_quiets(&self, position: &Position, context: &Context) {
+        let [last, second_last, fourth_last] = context.earlier;
+        let after = |earlier: Arrival| &self.continuation[earlier.index()];
+        let us = position.side_to_move();
+        for row in [after(last), after(second_last), after(fourth_last), &self.pawn[pawn_index(position)]] {
+            for kind in PieceKind::ALL {
+                simd::prefetch(&row[Piece::new(us, kind).index() * 64 + us.index() * 32]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn noisy(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let is_defended = usize::from(context.threats.contains(mv.to()));
@@ -98,9 +115,14 @@ impl History {
         }
         self.update_main(position.side_to_move(), context, mv, bonus);
         self.pawn[pawn_index(position)][arrival].add(bonus);
+        self.update_continuations(context, Arrival::of(position, mv), bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_continuations(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
         for earlier in context.earlier {
             if earlier != Arrival::default() {
-                self.continuation[earlier.index()][arrival].add(bonus);
+                self.continuation[earlier.index()][arrival.index()].add(bonus);
             }
         }
     }
@@ -128,9 +150,10 @@ fn threat_index(context: &Context, mv: Move) -> usize {
     usize::from(context.threats.contains(mv.from())) * 2 + usize::from(context.threats.contains(mv.to()))
 }
 
+/// The moves of one man lie together, and so share cache lines.
 #[inline(always)]
 fn squares_index(mv: Move) -> usize {
-    mv.to().index() * 64 + mv.from().index()
+    mv.from().index() * 64 + mv.to().index()
 }
 
 #[inline(always)]

@@ -1,23 +1,31 @@
 //! What the histories take from a node's result.
 
 use super::{
-    Bound, history,
+    Bound,
+    history::{self, Arrival},
     node::{Node, Refuted},
     params, score,
     searcher::Searcher,
 };
-use crate::simd::Isa;
+use crate::{chess::Move, simd::Isa};
 
 impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn learn(&mut self, node: &Node, refuted: &Refuted) {
         let position = self.path.position();
         if let Some(best) = node.best_move {
-            self.history.update(position, &node.context, best, history::bonus(node.depth));
+            // A cutoff that the evaluation did not promise, or one by a wide margin, counts as a deeper one.
+            let is_surprise = node.static_eval < node.beta
+                || node.best_score > node.beta + params::history_surprise_margin();
+            let depth = node.depth + i32::from(is_surprise);
+            // The first move of a shallow node needs no help, and such nodes would drown the others.
+            if !refuted.is_empty() || node.depth > params::history_easy_depth() || best.is_noisy() {
+                self.history.update(position, &node.context, best, history::bonus(depth));
+            }
             // A good capture says nothing against the quiet moves.
             for &mv in refuted {
                 if mv.is_noisy() || !best.is_noisy() {
-                    self.history.update(position, &node.context, mv, history::penalty(node.depth));
+                    self.history.update(position, &node.context, mv, history::penalty(depth));
                 }
             }
         } else if node.excluded.is_none() {
@@ -30,18 +38,40 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     fn reward_parent(&mut self, node: &Node) {
         let parent = *self.ancestor(1);
-        // At an expected fail low the parent's own cutoff is reward enough.
-        if let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy() && (node.is_cut || node.was_pv)) {
-            let bonus = history::bonus(node.depth) * params::history_parent_bonus_percent() / 100;
+        let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy()) else { return };
+        // The less it was expected, the more there is to learn. Otherwise the parent's own cutoff is reward enough.
+        let is_far_below = |eval: i32| node.best_score < eval - params::history_surprise_margin();
+        let surprises = i32::from(node.is_cut || node.was_pv)
+            + i32::from(parent.move_count > 8)
+            + i32::from(!node.in_check && is_far_below(node.static_eval))
+            + i32::from(parent.static_eval != score::NONE && is_far_below(-parent.static_eval));
+        if surprises > 0 {
+            let bonus = surprises * history::bonus(node.depth) * params::history_parent_bonus_percent() / 100;
             self.history.update(self.path.parent(), &parent.context, mv, bonus);
         }
     }
 
-    /// A quiet move that cuts off from the table would have earned a bonus had it been searched (+4).
+    /// A reduced quiet move that survives its second search was ordered too late, and one that fails it flattered.
+    #[inline(always)]
+    pub fn learn_from_second_search(&mut self, node: &Node, mv: Move, has_survived: bool) {
+        if !mv.is_noisy() {
+            let bonus = if has_survived { history::bonus(node.depth) } else { history::penalty(node.depth) };
+            self.history.update_continuations(&node.context, Arrival::of(self.path.parent(), mv), bonus / 2);
+        }
+    }
+
+    /// A quiet move that cuts off from the table would have earned a bonus had it been searched (+4),
+    /// and the move that it refutes was tried too early.
     #[inline(always)]
     pub fn learn_from_table_cutoff(&mut self, node: &Node) {
-        if node.entry.score >= node.beta
-            && node.entry.mv.is_some_and(|mv| !mv.is_noisy())
+        if node.entry.score < node.beta {
+            return;
+        }
+        let parent = *self.ancestor(1);
+        if parent.move_count <= 2 && parent.mv.is_some_and(|mv| !mv.is_noisy()) {
+            self.history.update_continuations(&parent.context, parent.arrival, history::penalty(node.depth));
+        }
+        if node.entry.mv.is_some_and(|mv| !mv.is_noisy())
             && let Some(mv) = self.legal_table_move(node)
         {
             self.history.update(self.path.position(), &self.context(), mv, history::bonus(node.depth) / 2);

@@ -16,6 +16,7 @@ mod events;
 pub mod exchange;
 mod extension;
 mod handicap;
+mod hints;
 mod history;
 mod learning;
 mod limits;

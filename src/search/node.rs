@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::{
     Bound, MAX_DEPTH, MAX_PLY,
     history::Context,
+    params,
     picker::Picker,
     score,
     searcher::{Searched, Searcher},
@@ -40,7 +41,7 @@ pub struct Node {
     pub estimate: i32,
     /// The size of the correction: a sign that the evaluation is not to be trusted here.
     pub uncertainty: i32,
-    /// Whether the static evaluation is above that of the mover's last turn.
+    /// Whether the static evaluation is above that of the mover's last turn or, among the moves, above beta.
     pub improving: bool,
     pub context: Context,
     pub best_score: i32,
@@ -91,6 +92,20 @@ impl Node {
         raises_alpha
     }
 
+    /// A shallow result against expectation is cheap to check.
+    #[inline(always)]
+    fn doubts_table(&self) -> bool {
+        self.depth <= params::table_doubt_depth() && self.is_cut != (self.entry.score >= self.beta)
+    }
+
+    /// The shallower a cutoff, the less its margin over beta is to be believed.
+    #[inline(always)]
+    fn temper_cutoff(&mut self) {
+        if self.best_score >= self.beta && !score::is_win(self.best_score) && !score::is_loss(self.beta) {
+            self.best_score -= (self.best_score - self.beta) / (self.depth + 1);
+        }
+    }
+
     #[inline(always)]
     pub fn bound(&self) -> Bound {
         match self.best_move {
@@ -133,7 +148,7 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(score);
         }
         self.probe_table::<IS_PV>(&mut node);
-        if !IS_PV && self.table_suffices(&node) {
+        if !IS_PV && self.table_suffices(&node) && !node.doubts_table() {
             self.learn_from_table_cutoff(&node);
             return Ok(node.entry.score);
         }
@@ -163,7 +178,7 @@ impl<I: Isa> Searcher<'_, I> {
             }
             node.move_count += 1;
             let candidate = self.appraise(&node, mv);
-            if self.prunes_move(&node, &candidate, &mut picker) {
+            if self.prunes_move(&mut node, &candidate, &mut picker) {
                 continue;
             }
 
@@ -184,8 +199,11 @@ impl<I: Isa> Searcher<'_, I> {
         if node.move_count == 0 {
             return Ok(self.score_without_moves(&node));
         }
+        node.temper_cutoff();
         self.learn(&node, &refuted);
         if node.excluded.is_none() {
+            // A fail low here may put the parent's move on the principal variation.
+            node.was_pv |= node.best_move.is_none() && node.depth > 3 && self.ancestor(1).was_pv;
             self.store(&node, node.best_score, node.bound(), node.best_move, node.depth);
         }
         Ok(node.best_score)
@@ -233,9 +251,10 @@ impl<I: Isa> Searcher<'_, I> {
     /// Work that only a node that searches moves needs.
     #[inline(always)]
     pub fn prepare_moves(&mut self, node: &mut Node) {
+        node.improving |= !node.in_check && node.static_eval >= node.beta;
         node.entry.mv = self.legal_table_move(node);
         node.context = self.context();
-        self.frame().context = node.context;
+        (self.frame().context, self.frame().was_pv) = (node.context, node.was_pv);
         self.frames.at(self.path.ply() + 2).cutoffs = 0;
     }
 

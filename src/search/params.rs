@@ -50,11 +50,13 @@ tunables! {
     aspiration_score_divisor = 20000, 8000..=50000, 2500;
     aspiration_growth_percent = 45, 20..=100, 8;
 
-    material_scale_base = 840, 500..=1024, 30;
+    material_scale_base = 840, 500..=1800, 70;
     material_scale_per_phase = 9, 0..=24, 2;
 
     correction_pawn_weight = 50, 0..=128, 6;
     correction_non_pawn_weight = 45, 0..=128, 6;
+    correction_minor_weight = 25, 0..=128, 6;
+    correction_major_weight = 20, 0..=128, 6;
     correction_moves_weight = 45, 0..=128, 6;
     correction_rate = 128, 32..=384, 16;
 
@@ -62,7 +64,9 @@ tunables! {
     history_bonus_cap = 2200, 1000..=4000, 200;
     history_penalty_per_ply = 260, 100..=500, 25;
     history_penalty_cap = 1400, 600..=3000, 150;
-    history_parent_bonus_percent = 50, 0..=150, 10;
+    history_surprise_margin = 80, 20..=200, 12;
+    history_easy_depth = 2, 0..=5, 1;
+    history_parent_bonus_percent = 40, 0..=150, 10;
     history_eval_swing_weight = 4, 0..=12, 1;
     history_eval_swing_cap = 400, 0..=1500, 60;
 
@@ -70,6 +74,8 @@ tunables! {
     order_good_capture_divisor = 48, 16..=128, 6;
     order_safe_check_bonus = 8000, 0..=20000, 1200;
     order_escape_bonus = 6000, 0..=20000, 1200;
+
+    table_doubt_depth = 5, 0..=10, 1;
 
     hindsight_deepen_reduction = 3072, 1024..=5120, 256;
     hindsight_shallow_swing = 120, 20..=300, 15;
@@ -79,6 +85,8 @@ tunables! {
 
     reverse_futility_per_ply = 75, 30..=140, 7;
     reverse_futility_improving = 70, 0..=140, 8;
+    reverse_futility_uncertainty_percent = 50, 0..=150, 12;
+    reverse_futility_was_pv = 60, 0..=300, 15;
     reverse_futility_minimum = 20, 0..=80, 6;
     reverse_futility_depth = 10, 5..=14, 1;
 
@@ -93,6 +101,7 @@ tunables! {
     probcut_depth = 5, 5..=8, 1;
     probcut_margin = 240, 120..=400, 18;
     probcut_improving = 60, 0..=110, 10;
+    probcut_table_margin = 380, 200..=20000, 30;
 
     no_move_reduction_depth = 4, 2..=8, 1;
 
@@ -105,12 +114,14 @@ tunables! {
     history_pruning_per_ply = 4000, 1000..=9000, 450;
     exchange_quiet_per_ply_squared = 20, 8..=50, 3;
     exchange_noisy_per_ply = 105, 50..=200, 10;
+    exchange_check_per_ply = 150, 50..=300, 15;
     exchange_history_divisor = 64, 24..=200, 8;
 
     singular_depth = 6, 4..=9, 1;
     singular_margin_sixteenths = 18, 6..=48, 3;
     singular_double_margin = 16, 0..=60, 4;
     singular_triple_margin = 90, 30..=200, 12;
+    singular_rescue_margin = 25, 0..=120, 8;
     singular_pv_margin = 220, 50..=400, 25;
 
     reduction_base = 800, 0..=1600, 90;
@@ -121,10 +132,14 @@ tunables! {
     reduction_not_improving = 750, 0..=2048, 120;
     reduction_noisy_table_move = 900, 0..=2048, 120;
     reduction_many_cutoffs = 850, 0..=2048, 120;
+    reduction_alpha_raised = 600, 0..=2048, 120;
     reduction_was_pv = 1100, 0..=2560, 130;
+    reduction_deep_entry = 700, 0..=2048, 120;
+    reduction_failed_pv = 700, 0..=2048, 120;
     reduction_check = 950, 0..=2048, 120;
     reduction_history_divisor = 11, 5..=24, 1;
     reduction_correction_weight = 5, 0..=16, 1;
+    reduction_early_move = 3400, 2000..=6000, 250;
     deeper_margin = 50, 15..=120, 7;
     shallower_margin = 8, 0..=30, 2;
 

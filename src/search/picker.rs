@@ -4,11 +4,12 @@ use arrayvec::ArrayVec;
 
 use super::{
     exchange,
+    hints::Hints,
     history::{Context, History},
     params,
 };
 use crate::{
-    chess::{Bitboard, MAX_MOVES, Move, PieceKind, Position, Stage, attacks},
+    chess::{MAX_MOVES, Move, PieceKind, Position, Stage},
     simd::Isa,
 };
 
@@ -34,6 +35,8 @@ pub struct Picker {
     moves: ArrayVec<Scored, MAX_MOVES>,
     put_off: usize,
     put_off_tried: usize,
+    /// Blank until the quiet moves are generated.
+    hints: Hints,
 }
 
 impl Picker {
@@ -48,6 +51,7 @@ impl Picker {
             moves: ArrayVec::new(),
             put_off: 0,
             put_off_tried: 0,
+            hints: Hints::default(),
         }
     }
 
@@ -58,10 +62,18 @@ impl Picker {
         self.wants_quiets = false;
     }
 
-    /// Bad captures still follow.
+    /// Drops the quiet moves in hand, except for checks. Bad captures still follow.
     #[inline(always)]
-    pub fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+    pub fn keep_only_checks(&mut self, position: &Position) {
+        let mut kept = self.put_off;
+        for index in self.put_off..self.moves.len() {
+            let scored = self.moves[index];
+            self.moves[kept] = scored;
+            kept += usize::from(
+                Move::from_bits(scored as u16).is_some_and(|mv| self.hints.is_check(position, mv)),
+            );
+        }
+        self.moves.truncate(kept);
     }
 
     #[inline(always)]
@@ -106,13 +118,15 @@ impl Picker {
             }
             self.phase = Phase::Quiet;
             if self.wants_quiets {
-                let hints = QuietHints::new(position, context.threats);
+                history.prefetch_quiets(position, context);
+                let hints = Hints::new(position);
                 self.generate(
                     position,
                     Stage::Quiet,
                     #[inline(always)]
                     |mv| history.quiet(position, context, mv) + hints.bonus(position, mv),
                 );
+                self.hints = hints;
             }
         }
         if self.phase == Phase::Quiet {
@@ -192,86 +206,52 @@ fn is_underpromotion(mv: Move) -> bool {
     mv.promotion().is_some_and(|kind| kind != PieceKind::Queen)
 }
 
-/// What the board itself says about quiet moves, for each kind of man.
-struct QuietHints {
-    /// Unattacked squares from which it gives check (+3).
-    safe_checks: [Bitboard; PieceKind::COUNT],
-    /// Squares where a cheaper man attacks it (+2).
-    dangers: [Bitboard; PieceKind::COUNT],
-}
-
-impl QuietHints {
-    #[inline(always)]
-    fn new(position: &Position, threats: Bitboard) -> Self {
-        let (them, occupied) = (!position.side_to_move(), position.occupied());
-        let king = position.king(them);
-        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let by_pawns = attacks::pawns(them, position.pieces(them, PieceKind::Pawn));
-        let mut by_minors = by_pawns;
-        for square in position.pieces(them, PieceKind::Knight) {
-            by_minors |= attacks::knight(square);
-        }
-        for square in position.pieces(them, PieceKind::Bishop) {
-            by_minors |= attacks::bishop(square, occupied);
-        }
-        let (safe, none) = (!threats, Bitboard::EMPTY);
-        Self {
-            safe_checks: [
-                attacks::pawn(them, king) & safe,
-                attacks::knight(king) & safe,
-                diagonal & safe,
-                straight & safe,
-                (diagonal | straight) & safe,
-                none,
-            ],
-            dangers: [none, by_pawns, by_pawns, by_minors, by_minors, none],
-        }
-    }
-
-    #[inline(always)]
-    fn bonus(&self, position: &Position, mv: Move) -> i32 {
-        let kind = position.moved_piece(mv).kind();
-        let danger = |square| i32::from(self.dangers[kind].contains(square));
-        params::order_safe_check_bonus() * i32::from(self.safe_checks[kind].contains(mv.to()))
-            + params::order_escape_bonus() * (danger(mv.from()) - danger(mv.to()))
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::sync::LazyLock;
+
     use super::*;
     use crate::{
         chess::random_games,
+        search::pruning::checks_directly,
         simd::{CpuLevel, with_isa},
     };
 
-    fn drain(mut picker: Picker, position: &Position, history: &History) -> Vec<Move> {
+    /// The moves in order. `after_quiet` is called after each quiet move that was generated.
+    fn pick(position: &Position, table_move: Option<Move>, after_quiet: impl Fn(&mut Picker)) -> Vec<Move> {
+        static HISTORY: LazyLock<Box<History>> = LazyLock::new(bytemuck::zeroed_box);
         let context = Context { threats: position.threats(), ..Context::default() };
-        std::iter::from_fn(|| {
-            with_isa!(CpuLevel::best(), |isa| picker.next(isa, position, history, &context))
-        })
-        .collect()
-    }
-
-    fn sorted(mut moves: Vec<Move>) -> Vec<Move> {
-        moves.sort_by_key(|mv| mv.bits());
+        let (mut picker, mut moves) = (Picker::all(table_move), Vec::new());
+        while let Some(mv) = with_isa!(CpuLevel::best(), |isa| picker.next(isa, position, &HISTORY, &context))
+        {
+            moves.push(mv);
+            if picker.phase == Phase::Quiet {
+                after_quiet(&mut picker);
+            }
+        }
         moves
     }
 
     #[test]
-    fn each_legal_move_comes_once_and_skipping_quiets_keeps_every_capture() {
-        let history = bytemuck::zeroed_box::<History>();
+    fn each_legal_move_comes_once_and_the_tables_first() {
         for (index, position) in random_games::positions(30).enumerate() {
             let mut legal = position.legal_moves();
             let table_move = legal.get(index % 40).copied();
-            let picked = drain(Picker::all(table_move), &position, &history);
+            let mut picked = pick(&position, table_move, |_| ());
             assert!(table_move.is_none_or(|mv| mv == picked[0]));
-            assert_eq!(sorted(picked), sorted(legal.clone()));
+            picked.sort_by_key(|mv| mv.bits());
+            legal.sort_by_key(|mv| mv.bits());
+            assert_eq!(picked, legal);
+        }
+    }
 
-            let mut picker = Picker::all(table_move);
-            picker.skip_quiets();
-            legal.retain(|mv| mv.is_noisy());
-            assert_eq!(sorted(drain(picker, &position, &history)), sorted(legal));
+    #[test]
+    fn dropping_quiet_moves_spares_every_check_and_capture() {
+        for position in random_games::positions(30) {
+            let mut expected = pick(&position, None, |_| ());
+            let first_quiet = expected.iter().copied().find(|mv| !mv.is_noisy());
+            expected.retain(|&mv| mv.is_noisy() || checks_directly(&position, mv) || Some(mv) == first_quiet);
+            assert_eq!(pick(&position, None, |picker| picker.keep_only_checks(&position)), expected);
         }
     }
 }

@@ -15,11 +15,17 @@ use crate::{
 };
 
 impl<I: Isa> Searcher<'_, I> {
-    /// A score that ends a non-PV node before its moves are searched. All these tests rest on the evaluation,
-    /// so none applies in check or when a proven result is at stake.
+    /// A score that ends a non-PV node before its moves are searched. These are guesses, so none applies when
+    /// a proven result is at stake, and all but the first need an evaluation, which a side in check has not.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node) -> Searched<Option<i32>> {
-        if node.in_check || node.excluded.is_some() || score::is_decisive(node.beta) {
+        if node.excluded.is_some() || score::is_decisive(node.beta) {
+            return Ok(None);
+        }
+        if let Some(score) = table_probcut(node) {
+            return Ok(Some(score));
+        }
+        if node.in_check {
             return Ok(None);
         }
         if let Some(score) = reverse_futility(node) {
@@ -113,7 +119,7 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// Whether to skip a move. Never before some move has avoided a loss, or the search would claim false mates.
     #[inline(always)]
-    pub fn prunes_move(&self, node: &Node, candidate: &Candidate, picker: &mut Picker) -> bool {
+    pub fn prunes_move(&self, node: &mut Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         let (position, mv) = (self.position(), candidate.mv);
         if score::is_loss(node.best_score) || node.move_count == 1 {
             return false;
@@ -124,17 +130,22 @@ impl<I: Isa> Searcher<'_, I> {
         let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
         if mv.is_noisy() {
             let is_futile = picker.is_at_bad_noisy()
-                && is_futile(node, reduced_depth, exchange::gain(position, mv))
+                && futile_score(node, reduced_depth, exchange::gain(position, mv)).is_some()
                 && !checks_directly(position, mv);
             return is_futile
                 || !exchange::reaches(position, mv, noisy_exchange_threshold(node.depth, candidate.history));
         }
-        // Late quiet moves (+14), and those that cannot lift the evaluation to alpha (+8). Checks are spared (+3).
+        // A check forces the reply, so only a costly one is skipped (+3).
+        if checks_directly(position, mv) {
+            return !exchange::reaches(position, mv, -params::exchange_check_per_ply() * node.depth);
+        }
+        // Late quiet moves (+14), and those that cannot lift the evaluation to alpha (+8).
         let is_late = node.move_count > late_move_limit(node.depth, node.improving);
-        let is_futile =
-            is_futile(node, reduced_depth, candidate.history / params::futility_history_divisor());
-        if (is_late || is_futile) && !checks_directly(position, mv) {
-            picker.skip_quiets();
+        let hope = candidate.history / params::futility_history_divisor();
+        let futile_score = futile_score(node, reduced_depth, hope).filter(|_| !is_late);
+        if is_late || futile_score.is_some() {
+            node.best_score = node.best_score.max(futile_score.unwrap_or(node.best_score));
+            picker.keep_only_checks(position);
             return true;
         }
         // Moves that have failed again and again (+5), and those that hang material (+18).
@@ -155,10 +166,20 @@ impl<I: Isa> Searcher<'_, I> {
     }
 }
 
+/// A shallower search has already beaten beta by a wide margin.
+#[inline(always)]
+fn table_probcut(node: &Node) -> Option<i32> {
+    let (entry, raised) = (&node.entry, node.beta + params::probcut_table_margin());
+    let is_proof = entry.is_lower_bound() && entry.depth >= (node.depth - 4).max(1);
+    (is_proof && entry.score >= raised && !score::is_decisive(entry.score)).then_some(raised)
+}
+
 /// So far above beta that the opponent will not recover in the depth left (+73).
 #[inline(always)]
 fn reverse_futility(node: &Node) -> Option<i32> {
-    let is_safe = node.estimate - reverse_futility_margin(node.depth, node.improving) >= node.beta;
+    let doubt = node.uncertainty * params::reverse_futility_uncertainty_percent() / 100
+        + params::reverse_futility_was_pv() * i32::from(node.was_pv);
+    let is_safe = node.estimate - reverse_futility_margin(node.depth, node.improving) - doubt >= node.beta;
     (node.depth <= params::reverse_futility_depth() && is_safe)
         .then(|| score::soften(node.estimate, node.beta))
 }
@@ -181,13 +202,12 @@ fn late_move_limit(depth: i32, improving: bool) -> i32 {
     (params::late_move_base() + depth * depth) >> u32::from(!improving)
 }
 
-/// Whether the evaluation, with `hope` and a margin added, still falls short of alpha.
+/// The evaluation with `hope` and a margin added, if that still falls short of alpha.
 #[inline(always)]
-fn is_futile(node: &Node, reduced_depth: i32, hope: i32) -> bool {
-    let margin = params::futility_margin() + params::futility_per_ply() * reduced_depth;
-    !node.in_check
-        && reduced_depth <= params::futility_depth()
-        && node.static_eval + margin + hope <= node.alpha
+fn futile_score(node: &Node, reduced_depth: i32, hope: i32) -> Option<i32> {
+    let most =
+        node.static_eval + params::futility_margin() + params::futility_per_ply() * reduced_depth + hope;
+    (!node.in_check && reduced_depth <= params::futility_depth() && most <= node.alpha).then_some(most)
 }
 
 #[inline(always)]

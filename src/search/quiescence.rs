@@ -68,6 +68,9 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(score::mated_in(self.ply()));
         }
         let bound = if node.best_score >= node.beta { Bound::Lower } else { Bound::Upper };
+        if bound == Bound::Lower {
+            node.best_score = score::soften(node.best_score, node.beta);
+        }
         self.store(&node, node.best_score, bound, node.best_move, 0);
         Ok(node.best_score)
     }

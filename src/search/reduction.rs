@@ -73,13 +73,15 @@ impl<I: Isa> Searcher<'_, I> {
         let (alpha, is_first) = (node.alpha, node.move_count == 1);
         let child_cutoffs = self.frames.at(self.path.ply() + 1).cutoffs;
         let ply = self.ply();
+        self.frame().move_count = node.move_count;
         self.make(candidate.mv)?;
 
+        let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
         let mut score = alpha + 1;
-        let mut needs_full_depth = !IS_PV || !is_first;
         if node.depth >= 2 && node.move_count > 1 + i32::from(IS_PV) {
-            let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
-            let reduced = (depth - reduction / PLY).clamp(1, depth);
+            // Near the root, a very promising move may even gain a ply.
+            let deepest = depth + i32::from((ply as i32) < self.root_depth);
+            let reduced = (depth - reduction / PLY).clamp(1, deepest);
             self.frames.at(ply).reduction = (depth - reduced) * PLY;
             score = -self.search::<NON_PV>(-alpha - 1, -alpha, reduced, true)?;
             self.frames.at(ply).reduction = 0;
@@ -88,9 +90,14 @@ impl<I: Isa> Searcher<'_, I> {
                 depth += i32::from(score > node.best_score + params::deeper_margin() + 2 * depth);
                 depth -= i32::from(score < node.best_score + params::shallower_margin());
             }
-            needs_full_depth = score > alpha && reduced < depth;
-        }
-        if needs_full_depth {
+            if score > alpha && reduced < depth {
+                score = -self.search::<NON_PV>(-alpha - 1, -alpha, depth, !node.is_cut)?;
+                self.learn_from_second_search(node, candidate.mv, score > alpha);
+            }
+        } else if !IS_PV || !is_first {
+            // Even an early move loses a ply if much speaks against it, and the table has no word for it.
+            let is_unpromising = reduction > params::reduction_early_move() && node.entry.mv.is_none();
+            let depth = depth - i32::from(is_unpromising && depth > 1);
             score = -self.search::<NON_PV>(-alpha - 1, -alpha, depth, !node.is_cut)?;
         }
         if IS_PV && score > alpha {
@@ -129,7 +136,16 @@ fn reduction<const IS_PV: bool>(
         + when(!node.improving, params::reduction_not_improving())
         + when(node.entry.mv.is_some_and(Move::is_noisy), params::reduction_noisy_table_move())
         + when(child_cutoffs > 2, params::reduction_many_cutoffs())
+        + when(
+            IS_PV && node.best_move.is_some() && node.best_move != node.entry.mv,
+            params::reduction_alpha_raised(),
+        )
         - when(node.was_pv, params::reduction_was_pv())
+        - when(node.was_pv && node.entry.depth >= node.depth, params::reduction_deep_entry())
+        + when(
+            node.was_pv && node.entry.bound.is_some() && node.entry.score <= node.alpha,
+            params::reduction_failed_pv(),
+        )
         - when(gives_check, params::reduction_check())
         - node.uncertainty * params::reduction_correction_weight()
 }

@@ -67,8 +67,11 @@ pub struct Frame {
     /// `score::NONE` in check.
     pub static_eval: i32,
     pub context: Context,
+    pub was_pv: bool,
     /// The move being searched; `None` for a pass.
     pub mv: Option<Move>,
+    /// Its place in the node's order, from 1.
+    pub move_count: i32,
     pub arrival: Arrival,
     /// By how much that move's search is reduced, in 1/1024 plies.
     pub reduction: i32,
@@ -127,7 +130,9 @@ impl<'a, I: Isa> Searcher<'a, I> {
         let blank = Frame {
             static_eval: score::NONE,
             context: Context::default(),
+            was_pv: false,
             mv: None,
+            move_count: 0,
             arrival: Arrival::default(),
             reduction: 0,
             cutoffs: 0,
@@ -196,6 +201,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         (self.frame().mv, self.frame().arrival) = (Some(mv), Arrival::of(self.position(), mv));
         self.evaluator.push(self.path.position(), mv);
         self.path.make(mv);
+        self.corrections.prefetch(self.position(), self.recent_moves());
         Ok(())
     }
 
