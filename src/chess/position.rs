@@ -172,11 +172,16 @@ impl Position {
             | attacks::rook(square, occupied) & self.straight_sliders()
     }
 
-    /// Every square that the opponent attacks, seeing through the mover's king.
+    /// Every square that the opponent attacks.
     #[inline(always)]
     pub(crate) fn threats(&self) -> Bitboard {
-        let them = !self.side_to_move;
-        let occupied = self.occupied() ^ self.pieces(self.side_to_move, PieceKind::King);
+        self.attacked_by(!self.side_to_move)
+    }
+
+    /// Every square that a side attacks, seeing through the other's king.
+    #[inline(always)]
+    pub(crate) fn attacked_by(&self, them: Color) -> Bitboard {
+        let occupied = self.occupied() ^ self.pieces(!them, PieceKind::King);
         let mut threats =
             attacks::pawns(them, self.pieces(them, PieceKind::Pawn)) | attacks::king(self.king(them));
         for square in self.pieces(them, PieceKind::Knight) {

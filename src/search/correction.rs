@@ -15,18 +15,13 @@ const SLOTS: usize = 16_384;
 const MINOR: [PieceKind; 2] = [PieceKind::Knight, PieceKind::Bishop];
 const MAJOR: [PieceKind; 2] = [PieceKind::Rook, PieceKind::Queen];
 
-/// Indexed by a key, then by the side to move.
-type Keyed = [[Counter; Color::COUNT]; SLOTS];
+/// How many tables [`slots`] serves.
+const KEYS: usize = 5;
 
 #[derive(Zeroable)]
 pub struct Corrections {
-    /// By pawn structure (+9).
-    pawn: Keyed,
-    /// By each side's pieces (+12).
-    non_pawn: [Keyed; Color::COUNT],
-    /// By the kings with the minor pieces, and with the major ones (+3 and +4).
-    minor: Keyed,
-    major: Keyed,
+    /// By the kind of key, its slot, and the side to move.
+    keyed: [[[Counter; Color::COUNT]; SLOTS]; KEYS],
     /// By the last two moves (+7).
     moves: [[Counter; Arrival::COUNT]; Arrival::COUNT],
 }
@@ -53,38 +48,35 @@ impl Corrections {
 
     #[inline(always)]
     fn counters(&self, position: &Position, recent: [Arrival; 2]) -> [&Counter; 6] {
-        let us = position.side_to_move();
-        let non_pawn = |color| &self.non_pawn[color][slot(position.non_pawn_key(color))][us];
-        [
-            &self.pawn[slot(position.pawn_key())][us],
-            non_pawn(Color::White),
-            non_pawn(Color::Black),
-            &self.minor[group_slot(position, MINOR)][us],
-            &self.major[group_slot(position, MAJOR)][us],
-            &self.moves[recent[1].index()][recent[0].index()],
-        ]
+        let [pawn, white, black, minor, major] = slots(position);
+        let keyed = |key: usize, slot: usize| &self.keyed[key][slot][position.side_to_move()];
+        let moves = &self.moves[recent[1].index()][recent[0].index()];
+        [keyed(0, pawn), keyed(1, white), keyed(2, black), keyed(3, minor), keyed(4, major), moves]
     }
 
     /// `error` is the search's score less the corrected evaluation.
     #[inline(always)]
     pub fn update(&mut self, position: &Position, recent: [Arrival; 2], error: i32, depth: i32) {
         let bonus = error * params::correction_rate() / 64 * depth;
-        let us = position.side_to_move();
-        self.pawn[slot(position.pawn_key())][us].add(bonus);
-        for color in Color::ALL {
-            self.non_pawn[color][slot(position.non_pawn_key(color))][us].add(bonus);
+        for (table, slot) in self.keyed.iter_mut().zip(slots(position)) {
+            table[slot][position.side_to_move()].add(bonus);
         }
-        self.minor[group_slot(position, MINOR)][us].add(bonus);
-        self.major[group_slot(position, MAJOR)][us].add(bonus);
         if !recent.contains(&Arrival::default()) {
             self.moves[recent[1].index()][recent[0].index()].add(bonus);
         }
     }
 }
 
+/// By pawn structure (+9), by each side's pieces (+12), and by the kings with the minor or major ones (+3, +4).
 #[inline(always)]
-fn slot(key: u64) -> usize {
-    key as usize % SLOTS
+fn slots(position: &Position) -> [usize; KEYS] {
+    [
+        position.pawn_key() as usize % SLOTS,
+        position.non_pawn_key(Color::White) as usize % SLOTS,
+        position.non_pawn_key(Color::Black) as usize % SLOTS,
+        group_slot(position, MINOR),
+        group_slot(position, MAJOR),
+    ]
 }
 
 /// Hashes where the kings and two kinds of piece stand, whatever their colour.

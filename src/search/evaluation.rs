@@ -1,6 +1,6 @@
 //! From the network's output to the evaluation that a node works with.
 
-use super::{endgame, history::Arrival, node::Node, params, score, searcher::Searcher, table::Entry};
+use super::{endgame, history::Arrival, mating, node::Node, params, score, searcher::Searcher, table::Entry};
 use crate::{
     chess::{PieceKind, Position},
     simd::Isa,
@@ -24,8 +24,9 @@ impl<I: Isa> Searcher<'_, I> {
         if let Some(handicap) = &self.shared.request.handicap {
             correction += handicap.misjudgement(self.position());
         }
-        node.static_eval =
-            endgame::evaluate(self.position()).unwrap_or(scale(self.position(), node.raw_eval) + correction);
+        let position = self.position();
+        let scaled = scale(position, node.raw_eval + mating::king_pressure(position, node.raw_eval));
+        node.static_eval = endgame::evaluate(position).unwrap_or(scaled + correction);
 
         // A searched score on the right side of the evaluation is the better guess (+6).
         let entry = &node.entry;

@@ -39,7 +39,7 @@ impl Hints {
         }
     }
 
-    /// Discovered checks are missed.
+    /// [`checks_directly`] with no look-up of attacks, for when every move is asked about.
     #[inline(always)]
     pub fn is_check(&self, position: &Position, mv: Move) -> bool {
         self.checks[position.moved_piece(mv).kind()].contains(mv.to())
@@ -53,4 +53,11 @@ impl Hints {
         params::order_safe_check_bonus() * i32::from(is_safe_check)
             + params::order_escape_bonus() * (danger(mv.from()) - danger(mv.to()))
     }
+}
+
+/// Whether the man that moves attacks the enemy king afterwards. Discovered checks are missed.
+#[inline(always)]
+pub fn checks_directly(position: &Position, mv: Move) -> bool {
+    attacks::of(position.moved_piece(mv), mv.to(), position.occupied())
+        .contains(position.king(!position.side_to_move()))
 }

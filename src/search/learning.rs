@@ -1,8 +1,7 @@
 //! What the histories take from a node's result.
 
 use super::{
-    Bound,
-    history::{self, Arrival},
+    Bound, history,
     node::{Node, Refuted},
     params, score,
     searcher::Searcher,
@@ -42,7 +41,7 @@ impl<I: Isa> Searcher<'_, I> {
         // The less it was expected, the more there is to learn. Otherwise the parent's own cutoff is reward enough.
         let is_far_below = |eval: i32| node.best_score < eval - params::history_surprise_margin();
         let surprises = i32::from(node.is_cut || node.was_pv)
-            + i32::from(parent.move_count > 8)
+            + i32::from(parent.move_count > params::history_late_parent())
             + i32::from(!node.in_check && is_far_below(node.static_eval))
             + i32::from(parent.static_eval != score::NONE && is_far_below(-parent.static_eval));
         if surprises > 0 {
@@ -56,7 +55,7 @@ impl<I: Isa> Searcher<'_, I> {
     pub fn learn_from_second_search(&mut self, node: &Node, mv: Move, has_survived: bool) {
         if !mv.is_noisy() {
             let bonus = if has_survived { history::bonus(node.depth) } else { history::penalty(node.depth) };
-            self.history.update_continuations(&node.context, Arrival::of(self.path.parent(), mv), bonus / 2);
+            self.history.update_continuations(&node.context, self.ancestor(1).arrival, bonus / 2);
         }
     }
 
@@ -68,7 +67,7 @@ impl<I: Isa> Searcher<'_, I> {
             return;
         }
         let parent = *self.ancestor(1);
-        if parent.move_count <= 2 && parent.mv.is_some_and(|mv| !mv.is_noisy()) {
+        if parent.move_count <= params::history_early_parent() && parent.mv.is_some_and(|mv| !mv.is_noisy()) {
             self.history.update_continuations(&parent.context, parent.arrival, history::penalty(node.depth));
         }
         if node.entry.mv.is_some_and(|mv| !mv.is_noisy())

@@ -20,6 +20,7 @@ mod hints;
 mod history;
 mod learning;
 mod limits;
+mod mating;
 mod node;
 mod options;
 mod outcome;

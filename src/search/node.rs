@@ -203,7 +203,8 @@ impl<I: Isa> Searcher<'_, I> {
         self.learn(&node, &refuted);
         if node.excluded.is_none() {
             // A fail low here may put the parent's move on the principal variation.
-            node.was_pv |= node.best_move.is_none() && node.depth > 3 && self.ancestor(1).was_pv;
+            let is_deep = node.depth >= params::table_inherit_pv_depth();
+            node.was_pv |= node.best_move.is_none() && is_deep && self.ancestor(1).was_pv;
             self.store(&node, node.best_score, node.bound(), node.best_move, node.depth);
         }
         Ok(node.best_score)
@@ -218,16 +219,22 @@ impl<I: Isa> Searcher<'_, I> {
             self.selective_depth = self.selective_depth.max(ply);
         }
         if ply >= MAX_PLY || self.path.is_draw() {
-            return Some(score::DRAW);
+            return Some(self.draw_score());
         }
         node.in_check = self.position().in_check();
         if node.alpha < score::DRAW && node.excluded.is_none() && self.path.can_force_repetition() {
-            (node.alpha, node.best_score) = (score::DRAW, score::DRAW);
+            (node.alpha, node.best_score) = (self.draw_score(), self.draw_score());
         }
         // No line from here beats a mate that is already known to be nearer the root.
         node.alpha = node.alpha.max(score::mated_in(ply));
         node.beta = node.beta.min(score::mate_in(ply + 1));
         (node.alpha >= node.beta).then_some(node.alpha)
+    }
+
+    /// A hair off zero, by chance. Among equal draws the search would otherwise keep to one line for ever (+3).
+    #[inline(always)]
+    fn draw_score(&self) -> i32 {
+        score::DRAW - 1 + (self.nodes & 2) as i32
     }
 
     #[inline(always)]

@@ -5,9 +5,9 @@ use crate::chess::{PieceKind, Position};
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.
-const EVEN_CHANCE: [f64; 3] = [330.2, -465.5, 355.0];
+const EVEN_CHANCE: [f64; 3] = [283.8, -342.5, 288.0];
 /// How much more value multiplies the odds of winning by e.
-const SPREAD: [f64; 3] = [82.5, 42.0, 76.0];
+const SPREAD: [f64; 3] = [56.0, 22.2, 75.5];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]
@@ -25,11 +25,11 @@ impl Outlook {
         Self { even_chance: at_phase(EVEN_CHANCE), spread: at_phase(SPREAD) }
     }
 
-    /// Scaled so that 100 is an even chance of winning.
+    /// Scaled so that 100 is an even chance of winning, and rounded towards 0, so that every draw shows as 0.
     pub fn centipawns(self, value: i32) -> i32 {
         // Hosts read larger scores as tablebase results.
         const MAX_SHOWN: i32 = 9999;
-        ((100.0 * f64::from(value) / self.even_chance).round() as i32).clamp(-MAX_SHOWN, MAX_SHOWN)
+        ((100.0 * f64::from(value) / self.even_chance) as i32).clamp(-MAX_SHOWN, MAX_SHOWN)
     }
 
     pub fn score(self, value: i32) -> Score {
@@ -62,6 +62,13 @@ mod tests {
         let values = [score::mate_in(1), score::mate_in(5), score::mated_in(0), score::mated_in(4)];
         let outlook = Outlook::of(&Position::default());
         assert_eq!(values.map(|value| outlook.score(value)), [1, 3, 0, -2].map(Score::Mate));
+    }
+
+    #[test]
+    fn a_draw_shows_as_zero_with_any_material() {
+        for outlook in random_games::positions(5).map(|position| Outlook::of(&position)) {
+            assert_eq!([-1, 0, 1].map(|value| outlook.score(score::DRAW + value)), [Score::Centipawns(0); 3]);
+        }
     }
 
     #[test]

@@ -67,6 +67,8 @@ tunables! {
     history_surprise_margin = 80, 20..=200, 12;
     history_easy_depth = 2, 0..=5, 1;
     history_parent_bonus_percent = 40, 0..=150, 10;
+    history_early_parent = 2, 1..=5, 1;
+    history_late_parent = 8, 3..=16, 1;
     history_eval_swing_weight = 4, 0..=12, 1;
     history_eval_swing_cap = 400, 0..=1500, 60;
 
@@ -76,6 +78,7 @@ tunables! {
     order_escape_bonus = 6000, 0..=20000, 1200;
 
     table_doubt_depth = 5, 0..=10, 1;
+    table_inherit_pv_depth = 4, 1..=8, 1;
 
     hindsight_deepen_reduction = 3072, 1024..=5120, 256;
     hindsight_shallow_swing = 120, 20..=300, 15;
@@ -101,7 +104,7 @@ tunables! {
     probcut_depth = 5, 5..=8, 1;
     probcut_margin = 240, 120..=400, 18;
     probcut_improving = 60, 0..=110, 10;
-    probcut_table_margin = 380, 200..=20000, 30;
+    probcut_table_margin = 380, 200..=800, 30;
 
     no_move_reduction_depth = 4, 2..=8, 1;
 
@@ -146,6 +149,11 @@ tunables! {
     quiescence_futility_margin = 200, 80..=400, 20;
     quiescence_exchange_threshold = -40, -150..=0, 12;
     quiescence_move_limit = 3, 2..=8, 1;
+
+    mating_imbalance = 1000, 300..=2000, 80;
+    mating_cornered_moves = 12, 0..=24, 2;
+    mating_pressure_lead = 1000, 300..=2000, 80;
+    mating_pressure_per_square = 100, 0..=120, 12;
 
     time_moves_to_plan = 22, 12..=45, 2;
     time_increment_percent = 75, 40..=100, 5;

@@ -213,7 +213,7 @@ mod tests {
     use super::*;
     use crate::{
         chess::random_games,
-        search::pruning::checks_directly,
+        search::hints::checks_directly,
         simd::{CpuLevel, with_isa},
     };
 

@@ -2,6 +2,7 @@
 
 use super::{
     Bound, exchange,
+    hints::checks_directly,
     node::{NON_PV, Node},
     params,
     picker::Picker,
@@ -10,7 +11,7 @@ use super::{
     searcher::{Searched, Searcher},
 };
 use crate::{
-    chess::{Move, PieceKind, Position, attacks},
+    chess::{Move, PieceKind, Position},
     simd::Isa,
 };
 
@@ -25,7 +26,7 @@ impl<I: Isa> Searcher<'_, I> {
         if let Some(score) = table_probcut(node) {
             return Ok(Some(score));
         }
-        if node.in_check {
+        if node.in_check || self.is_cornered(node) {
             return Ok(None);
         }
         if let Some(score) = reverse_futility(node) {
@@ -218,13 +219,6 @@ fn noisy_exchange_threshold(depth: i32, history: i32) -> i32 {
 #[inline(always)]
 fn has_piece(position: &Position) -> bool {
     (position.side(position.side_to_move()) & !position.kind(PieceKind::Pawn)).has_several()
-}
-
-/// Whether the man that moves attacks the enemy king afterwards. Discovered checks are missed.
-#[inline(always)]
-pub fn checks_directly(position: &Position, mv: Move) -> bool {
-    attacks::of(position.moved_piece(mv), mv.to(), position.occupied())
-        .contains(position.king(!position.side_to_move()))
 }
 
 #[cfg(test)]

@@ -2,10 +2,10 @@
 
 use super::{
     Bound, exchange,
+    hints::checks_directly,
     node::Node,
     params,
     picker::Picker,
-    pruning::checks_directly,
     score,
     searcher::{Searched, Searcher},
 };
@@ -34,6 +34,12 @@ impl<I: Isa> Searcher<'_, I> {
         if !node.in_check {
             if node.estimate >= node.beta {
                 return Ok(score::soften(node.estimate, node.beta));
+            }
+            if let Some(mv) = self.mate_at_horizon(&node) {
+                if IS_PV {
+                    self.variations[self.path.ply()].push(mv);
+                }
+                return Ok(score::mate_in(self.ply() + 1));
             }
             node.best_score = node.best_score.max(node.estimate);
             node.alpha = node.alpha.max(node.estimate);

@@ -108,6 +108,8 @@ pub struct Searcher<'a, I> {
     /// The principal variation from each ply, last move first.
     pub variations: Vec<ArrayVec<Move, MAX_PLY>>,
     pub root_depth: i32,
+    /// The size of the network's output at the root.
+    pub root_imbalance: i32,
     pub selective_depth: usize,
     /// No null move is tried before this ply while one is being verified.
     pub null_move_from_ply: usize,
@@ -127,6 +129,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         let Memory { history, corrections } = &mut worker.memory[0];
         let game = shared.request.game;
         worker.evaluator.reset(game.position());
+        let root_imbalance = worker.evaluator.evaluate_with(isa, game.position()).abs();
         let blank = Frame {
             static_eval: score::NONE,
             context: Context::default(),
@@ -149,6 +152,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
             frames: Frames([blank; PLIES]),
             variations: (0..=MAX_PLY).map(|_| ArrayVec::new()).collect(),
             root_depth: 0,
+            root_imbalance,
             selective_depth: 0,
             null_move_from_ply: 0,
             nodes: 0,
