@@ -25,7 +25,7 @@ impl<I: Isa> Searcher<'_, I> {
         if !is_candidate {
             return Ok(Continue(0));
         }
-        if node.depth < params::singular_depth() {
+        if node.depth < params::singular_depth() + i32::from(node.was_pv) {
             // Too shallow to test. A move that cuts off from well below alpha is likely to be the only one.
             let is_rescue = node.is_cut && node.static_eval + params::singular_rescue_margin() <= node.alpha;
             return Ok(Continue(is_rescue.into()));
@@ -43,7 +43,7 @@ impl<I: Isa> Searcher<'_, I> {
             Break(others)
         } else if entry.score >= node.beta || node.is_cut {
             // The table's move has rivals, so it deserves less effort (+9).
-            Continue(-2)
+            Continue(if entry.score >= node.beta { -2 } else { -1 })
         } else {
             Continue(0)
         })

@@ -1,7 +1,14 @@
 //! What the board itself says about quiet moves, before any history does.
 
 use super::{exchange, params};
-use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
+use crate::chess::{
+    Bitboard, Color, Move, Piece,
+    PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook},
+    Position, attacks,
+};
+
+/// How much it matters that a man of each kind is in danger, in quarters.
+const DANGER_WEIGHTS: [i32; PieceKind::COUNT] = [4, 4, 4, 6, 8, 4];
 
 /// Squares for each kind of man.
 #[derive(Default)]
@@ -10,22 +17,22 @@ pub struct Hints {
     checks: [Bitboard; PieceKind::COUNT],
     /// Where a cheaper man attacks it.
     dangers: [Bitboard; PieceKind::COUNT],
+    /// From which it attacks a dearer man, and is not easily taken.
+    assaults: [Bitboard; PieceKind::COUNT],
 }
 
 impl Hints {
     #[inline(always)]
     pub fn new(position: &Position) -> Self {
-        let (them, occupied, none) = (!position.side_to_move(), position.occupied(), Bitboard::EMPTY);
+        let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
+        let theirs = |kind| position.pieces(them, kind);
+        let (knights, bishops, rooks, queens) = (theirs(Knight), theirs(Bishop), theirs(Rook), theirs(Queen));
         let king = position.king(them);
-        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let by_pawns = attacks::pawns(them, position.pieces(them, PieceKind::Pawn));
-        let mut by_minors = by_pawns;
-        for square in position.pieces(them, PieceKind::Knight) {
-            by_minors |= attacks::knight(square);
-        }
-        for square in position.pieces(them, PieceKind::Bishop) {
-            by_minors |= attacks::bishop(square, occupied);
-        }
+        let (diagonal, straight) =
+            (attacks::bishop(king, position.occupied()), attacks::rook(king, position.occupied()));
+        let by_pawns = attacks::pawns(them, theirs(Pawn));
+        let by_minors = by_pawns | reach(position, Knight, knights) | reach(position, Bishop, bishops);
+        let by_rooks = by_minors | reach(position, Rook, rooks);
         Self {
             checks: [
                 attacks::pawn(them, king),
@@ -35,7 +42,15 @@ impl Hints {
                 diagonal | straight,
                 none,
             ],
-            dangers: [none, by_pawns, by_pawns, by_minors, by_minors, none],
+            dangers: [none, by_pawns, by_pawns, by_minors, by_rooks, none],
+            assaults: [
+                attacks::pawns(them, knights | bishops | rooks | queens) & !by_pawns,
+                reach(position, Knight, bishops | rooks | queens) & !by_rooks,
+                reach(position, Bishop, rooks) & !by_rooks,
+                reach(position, Rook, queens) & !by_rooks,
+                none,
+                none,
+            ],
         }
     }
 
@@ -45,14 +60,26 @@ impl Hints {
         self.checks[position.moved_piece(mv).kind()].contains(mv.to())
     }
 
-    /// For a check that loses nothing (+3), and for leaving a square of danger (+2).
+    /// For a check that loses nothing (+3), for leaving a square of danger (+2), and for attacking a dearer man.
     #[inline(always)]
     pub fn bonus(&self, position: &Position, mv: Move) -> i32 {
         let is_safe_check = self.is_check(position, mv) && exchange::reaches(position, mv, 0);
-        let danger = |square| i32::from(self.dangers[position.moved_piece(mv).kind()].contains(square));
+        let kind = position.moved_piece(mv).kind();
+        let danger = |square| i32::from(self.dangers[kind].contains(square));
         params::order_safe_check_bonus() * i32::from(is_safe_check)
-            + params::order_escape_bonus() * (danger(mv.from()) - danger(mv.to()))
+            + params::order_escape_bonus() * DANGER_WEIGHTS[kind] / 4 * (danger(mv.from()) - danger(mv.to()))
+            + params::order_attack_bonus() * i32::from(self.assaults[kind].contains(mv.to()))
     }
+}
+
+/// What pieces of this kind would attack from these squares, and so from where they would attack them.
+#[inline(always)]
+fn reach(position: &Position, kind: PieceKind, squares: Bitboard) -> Bitboard {
+    let mut reached = Bitboard::EMPTY;
+    for square in squares {
+        reached |= attacks::of(Piece::new(Color::White, kind), square, position.occupied());
+    }
+    reached
 }
 
 /// Whether the man that moves attacks the enemy king afterwards. Discovered checks are missed.
@@ -60,4 +87,28 @@ impl Hints {
 pub fn checks_directly(position: &Position, mv: Move) -> bool {
     attacks::of(position.moved_piece(mv), mv.to(), position.occupied())
         .contains(position.king(!position.side_to_move()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Variant;
+
+    #[test]
+    fn escapes_attacks_and_safe_checks_come_early_and_moves_into_danger_late() {
+        let (escape, attack) = (params::order_escape_bonus(), params::order_attack_bonus());
+        for (fen, mv, expected) in [
+            ("7k/8/8/3r4/8/8/8/K2Q4 w - -", "d1e2", 2 * escape),
+            ("7k/8/8/3r4/8/8/8/K3Q3 w - -", "e1d2", -2 * escape),
+            ("7k/8/8/3r4/8/8/8/KN6 w - -", "b1c3", attack),
+            ("7k/8/8/2nr4/8/8/4P3/K7 w - -", "e2e4", attack),
+            ("7k/8/8/3r1p2/8/8/4P3/K7 w - -", "e2e4", 0),
+            ("7k/8/8/8/8/8/8/K3R3 w - -", "e1e8", params::order_safe_check_bonus()),
+            ("7k/r7/8/8/8/8/8/1K2R3 w - -", "e1e7", 0),
+        ] {
+            let position = Position::from_fen(fen, Variant::Standard).unwrap();
+            let mv = position.parse_uci(mv, Variant::Standard).unwrap();
+            assert_eq!(Hints::new(&position).bonus(&position, mv), expected, "{fen}");
+        }
+    }
 }

@@ -33,6 +33,25 @@ impl Arrival {
     }
 }
 
+/// An earlier move of the line. A capture calls for other replies than a quiet move to the same square.
+/// The default stands for a pass, or for no move.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Precedent(u16);
+
+impl Precedent {
+    const COUNT: usize = 2 * Arrival::COUNT;
+
+    #[inline(always)]
+    pub fn new(arrival: Arrival, is_noisy: bool) -> Self {
+        Self(arrival.0 * 2 + u16::from(is_noisy))
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
 /// A running average with gravity: the nearer it is to the limit, the less a push that way moves it.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Counter(i16);
@@ -45,8 +64,14 @@ impl Counter {
 
     #[inline(always)]
     pub fn add(&mut self, bonus: i32) {
+        self.add_with_gravity(bonus, self.get());
+    }
+
+    /// The push is damped by how near `level` is to the limit.
+    #[inline(always)]
+    fn add_with_gravity(&mut self, bonus: i32, level: i32) {
         let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
-        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+        self.0 = (self.get() + bonus - level * bonus.abs() / LIMIT).clamp(-LIMIT, LIMIT) as i16;
     }
 }
 
@@ -56,7 +81,7 @@ pub struct Context {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
     /// The moves made [`CONTINUATION_PLIES`] ago.
-    pub earlier: [Arrival; CONTINUATION_PLIES.len()],
+    pub earlier: [Precedent; CONTINUATION_PLIES.len()],
 }
 
 type ByArrival<T> = [T; Arrival::COUNT];
@@ -67,7 +92,7 @@ pub struct History {
     /// By side, whether each of the two squares is attacked, and the squares (~760 with all below).
     main: [[[Counter; 64 * 64]; 4]; Color::COUNT],
     /// By an earlier move (+45 for the last one). Its colour tells a reply from a follow-up.
-    continuation: ByArrival<ByArrival<Counter>>,
+    continuation: [ByArrival<Counter>; Precedent::COUNT],
     /// By pawn structure (+4).
     pawn: [ByArrival<Counter>; PAWN_STRUCTURES],
     /// By victim, and whether it is defended (+6).
@@ -75,22 +100,33 @@ pub struct History {
 }
 
 impl History {
+    /// The game has moved on since the last search, and bare squares mean less than they did.
+    pub fn fade(&mut self) {
+        for counter in self.main.as_flattened_mut().as_flattened_mut() {
+            counter.0 = (counter.get() * params::history_kept_percent() / 100) as i16;
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv).index();
-        let after = |earlier: Arrival| self.continuation[earlier.index()][arrival].get();
-        let [last, second_last, fourth_last] = context.earlier;
+        let arrival = Arrival::of(position, mv);
         self.main[position.side_to_move()][threat_index(context, mv)][squares_index(mv)].get()
-            + after(last)
-            + after(second_last)
-            + (after(fourth_last) + self.pawn[pawn_index(position)][arrival].get()) / 2
+            + self.continuations(context, arrival)
+            + self.pawn[pawn_index(position)][arrival.index()].get() / 2
+    }
+
+    #[inline(always)]
+    fn continuations(&self, context: &Context, arrival: Arrival) -> i32 {
+        let after = |earlier: Precedent| self.continuation[earlier.index()][arrival.index()].get();
+        let [last, second_last, fourth_last] = context.earlier;
+        after(last) + after(second_last) + after(fourth_last) / 2
     }
 
     /// Fetches what [`History::quiet`] is likely to read: the mover's half of the board for every kind of man.
     #[inline(always)]
     pub fn prefetch_quiets(&self, position: &Position, context: &Context) {
         let [last, second_last, fourth_last] = context.earlier;
-        let after = |earlier: Arrival| &self.continuation[earlier.index()];
+        let after = |earlier: Precedent| &self.continuation[earlier.index()];
         let us = position.side_to_move();
         for row in [after(last), after(second_last), after(fourth_last), &self.pawn[pawn_index(position)]] {
             for kind in PieceKind::ALL {
@@ -118,11 +154,13 @@ impl History {
         self.update_continuations(context, Arrival::of(position, mv), bonus);
     }
 
+    /// The counters are read as a sum, so they share their gravity: each learns what the others have missed.
     #[inline(always)]
     pub fn update_continuations(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
+        let level = self.continuations(context, arrival) / 2;
         for earlier in context.earlier {
-            if earlier != Arrival::default() {
-                self.continuation[earlier.index()][arrival.index()].add(bonus);
+            if earlier != Precedent::default() {
+                self.continuation[earlier.index()][arrival.index()].add_with_gravity(bonus, level);
             }
         }
     }
@@ -181,6 +219,23 @@ mod tests {
             }
             assert!(counter.get() * bonus.signum() > LIMIT - 10);
         }
+    }
+
+    #[test]
+    fn a_reply_to_a_capture_is_learned_apart_from_a_reply_to_a_quiet_move() {
+        let position = Position::default();
+        let arrival = Arrival::of(&position, position.legal_moves()[0]);
+        let after = |is_noisy| {
+            let mut context = Context::default();
+            context.earlier[0] = Precedent::new(arrival, is_noisy);
+            context
+        };
+        let mut history = bytemuck::zeroed_box::<History>();
+        for _ in 0..200 {
+            history.update_continuations(&after(true), arrival, 3000);
+        }
+        assert_eq!(history.continuations(&after(true), arrival), LIMIT);
+        assert_eq!(history.continuations(&after(false), arrival), 0);
     }
 
     #[test]

@@ -19,12 +19,15 @@ impl<I: Isa> Searcher<'_, I> {
             let depth = node.depth + i32::from(is_surprise);
             // The first move of a shallow node needs no help, and such nodes would drown the others.
             if !refuted.is_empty() || node.depth > params::history_easy_depth() || best.is_noisy() {
-                self.history.update(position, &node.context, best, history::bonus(depth));
+                // The later it came, the further the order was wrong.
+                let bonus = history::bonus(depth) * (15 + refuted.len().min(10) as i32) / 16;
+                self.history.update(position, &node.context, best, bonus);
             }
-            // A good capture says nothing against the quiet moves.
-            for &mv in refuted {
+            // A good capture says nothing against the quiet moves. Late moves were not expected to be good.
+            for (place, &mv) in (0..).zip(refuted) {
                 if mv.is_noisy() || !best.is_noisy() {
-                    self.history.update(position, &node.context, mv, history::penalty(depth));
+                    let penalty = history::penalty(depth) * 14 / (12 + place);
+                    self.history.update(position, &node.context, mv, penalty);
                 }
             }
         } else if node.excluded.is_none() {

@@ -194,6 +194,9 @@ impl<I: Isa> Searcher<'_, I> {
                 self.frame().cutoffs += 1;
                 break;
             }
+            if IS_PV && node.best_move == Some(mv) {
+                node.reduce_after_new_best();
+            }
         }
 
         if node.move_count == 0 {

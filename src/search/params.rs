@@ -57,36 +57,38 @@ tunables! {
     correction_non_pawn_weight = 45, 0..=128, 6;
     correction_minor_weight = 25, 0..=128, 6;
     correction_major_weight = 20, 0..=128, 6;
-    correction_moves_weight = 45, 0..=128, 6;
-    correction_rate = 128, 32..=384, 16;
+    correction_moves_weight = 64, 0..=128, 6;
+    correction_rate = 160, 32..=384, 16;
 
-    history_bonus_per_ply = 260, 100..=500, 25;
+    history_bonus_per_ply = 320, 100..=500, 25;
     history_bonus_cap = 2200, 1000..=4000, 200;
     history_penalty_per_ply = 260, 100..=500, 25;
     history_penalty_cap = 1400, 600..=3000, 150;
     history_surprise_margin = 80, 20..=200, 12;
     history_easy_depth = 2, 0..=5, 1;
-    history_parent_bonus_percent = 40, 0..=150, 10;
+    history_parent_bonus_percent = 75, 0..=150, 10;
     history_early_parent = 2, 1..=5, 1;
     history_late_parent = 8, 3..=16, 1;
+    history_kept_percent = 75, 40..=100, 5;
     history_eval_swing_weight = 4, 0..=12, 1;
     history_eval_swing_cap = 400, 0..=1500, 60;
 
-    order_victim_weight = 16, 4..=24, 2;
+    order_victim_weight = 13, 4..=24, 2;
     order_good_capture_divisor = 48, 16..=128, 6;
     order_safe_check_bonus = 8000, 0..=20000, 1200;
-    order_escape_bonus = 6000, 0..=20000, 1200;
+    order_escape_bonus = 9000, 0..=15000, 1200;
+    order_attack_bonus = 4000, 0..=10000, 800;
 
     table_doubt_depth = 5, 0..=10, 1;
     table_inherit_pv_depth = 4, 1..=8, 1;
 
-    hindsight_deepen_reduction = 3072, 1024..=5120, 256;
+    hindsight_deepen_reduction = 2048, 1024..=5120, 256;
     hindsight_shallow_swing = 120, 20..=300, 15;
 
-    razor_margin_per_ply = 360, 150..=600, 30;
+    razor_margin_per_ply = 390, 150..=600, 30;
     razor_depth = 4, 1..=7, 1;
 
-    reverse_futility_per_ply = 75, 30..=140, 7;
+    reverse_futility_per_ply = 95, 30..=140, 7;
     reverse_futility_improving = 70, 0..=140, 8;
     reverse_futility_uncertainty_percent = 50, 0..=150, 12;
     reverse_futility_was_pv = 60, 0..=300, 15;
@@ -107,10 +109,13 @@ tunables! {
     probcut_table_margin = 380, 200..=800, 30;
 
     no_move_reduction_depth = 4, 2..=8, 1;
+    new_best_reduction_depth = 13, 6..=20, 1;
 
     late_move_base = 3, 1..=8, 1;
-    futility_margin = 170, 50..=350, 18;
-    futility_per_ply = 110, 50..=200, 10;
+    late_move_par_deficit = 60, 0..=200, 15;
+    late_move_lead_divisor = 100, 40..=300, 15;
+    futility_margin = 90, 50..=350, 18;
+    futility_per_ply = 80, 50..=200, 10;
     futility_depth = 8, 4..=13, 1;
     futility_history_divisor = 200, 80..=800, 25;
     history_pruning_depth = 5, 2..=8, 1;
@@ -124,14 +129,14 @@ tunables! {
     singular_margin_sixteenths = 18, 6..=48, 3;
     singular_double_margin = 16, 0..=60, 4;
     singular_triple_margin = 90, 30..=200, 12;
-    singular_rescue_margin = 25, 0..=120, 8;
+    singular_rescue_margin = 4, 0..=120, 8;
     singular_pv_margin = 220, 50..=400, 25;
 
     reduction_base = 800, 0..=1600, 90;
-    reduction_log_weight = 390, 250..=550, 20;
+    reduction_log_weight = 370, 250..=550, 20;
     reduction_noisy = 1000, 0..=2048, 120;
     reduction_non_pv = 700, 0..=2048, 120;
-    reduction_cut_node = 1600, 0..=3072, 160;
+    reduction_cut_node = 2000, 0..=3072, 160;
     reduction_not_improving = 750, 0..=2048, 120;
     reduction_noisy_table_move = 900, 0..=2048, 120;
     reduction_many_cutoffs = 850, 0..=2048, 120;
@@ -140,13 +145,13 @@ tunables! {
     reduction_deep_entry = 700, 0..=2048, 120;
     reduction_failed_pv = 700, 0..=2048, 120;
     reduction_check = 950, 0..=2048, 120;
-    reduction_history_divisor = 11, 5..=24, 1;
-    reduction_correction_weight = 5, 0..=16, 1;
+    reduction_history_divisor = 12, 5..=24, 1;
+    reduction_correction_weight = 8, 0..=16, 1;
     reduction_early_move = 3400, 2000..=6000, 250;
     deeper_margin = 50, 15..=120, 7;
     shallower_margin = 8, 0..=30, 2;
 
-    quiescence_futility_margin = 200, 80..=400, 20;
+    quiescence_futility_margin = 140, 80..=400, 20;
     quiescence_exchange_threshold = -40, -150..=0, 12;
     quiescence_move_limit = 3, 2..=8, 1;
 

@@ -62,6 +62,8 @@ impl<I: Isa> Searcher<'_, I> {
             || node.depth < params::null_move_depth()
             || node.estimate < node.beta
             || node.static_eval < node.beta + surplus_needed
+            // A capture that is known to be good will cut off as cheaply.
+            || node.entry.is_lower_bound() && node.entry.mv.is_some_and(Move::is_noisy)
             || self.ancestor(1).mv.is_none()
             || self.ply() < self.null_move_from_ply
             || !has_piece(self.position())
@@ -141,7 +143,8 @@ impl<I: Isa> Searcher<'_, I> {
             return !exchange::reaches(position, mv, -params::exchange_check_per_ply() * node.depth);
         }
         // Late quiet moves (+14), and those that cannot lift the evaluation to alpha (+8).
-        let is_late = node.move_count > late_move_limit(node.depth, node.improving);
+        let is_late =
+            node.move_count > late_move_limit(node.depth, node.improving) + late_move_allowance(node);
         let hope = candidate.history / params::futility_history_divisor();
         let futile_score = futile_score(node, reduced_depth, hope).filter(|_| !is_late);
         if is_late || futile_score.is_some() {
@@ -201,6 +204,16 @@ fn null_move_reduction(depth: i32, surplus: i32) -> i32 {
 #[inline(always)]
 fn late_move_limit(depth: i32, improving: bool) -> i32 {
     (params::late_move_base() + depth * depth) >> u32::from(!improving)
+}
+
+/// The better the evaluation stands to alpha, the likelier it is that some late move reaches it.
+#[inline(always)]
+fn late_move_allowance(node: &Node) -> i32 {
+    if node.in_check {
+        return 0;
+    }
+    let lead = node.static_eval - node.alpha + params::late_move_par_deficit();
+    (lead * node.depth / params::late_move_lead_divisor()).max(-2 * node.depth).min(2 * node.depth)
 }
 
 /// The evaluation with `hope` and a margin added, if that still falls short of alpha.

@@ -33,7 +33,11 @@ impl<I: Isa> Searcher<'_, I> {
         self.evaluate(&mut node);
         if !node.in_check {
             if node.estimate >= node.beta {
-                return Ok(score::soften(node.estimate, node.beta));
+                let score = score::soften(node.estimate, node.beta);
+                if node.entry.bound.is_none() {
+                    self.store(&node, score, Bound::Lower, None, 0);
+                }
+                return Ok(score);
             }
             if let Some(mv) = self.mate_at_horizon(&node) {
                 if IS_PV {

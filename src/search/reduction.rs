@@ -4,7 +4,7 @@ use once_cell::sync::Lazy;
 
 use super::{
     node::{NON_PV, Node, PV},
-    params,
+    params, score,
     searcher::{Searched, Searcher},
 };
 use crate::{chess::Move, simd::Isa};
@@ -45,6 +45,14 @@ impl Node {
             self.depth -= 1;
         }
     }
+
+    /// With one good move in hand, a better one is less likely and less needed.
+    #[inline(always)]
+    pub fn reduce_after_new_best(&mut self) {
+        if (3..=params::new_best_reduction_depth()).contains(&self.depth) && !score::is_decisive(self.alpha) {
+            self.depth -= 1;
+        }
+    }
 }
 
 impl<I: Isa> Searcher<'_, I> {
@@ -79,9 +87,9 @@ impl<I: Isa> Searcher<'_, I> {
         let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
         let mut score = alpha + 1;
         if node.depth >= 2 && node.move_count > 1 + i32::from(IS_PV) {
-            // Near the root, a very promising move may even gain a ply.
+            // Near the root, a very promising move may even gain a ply. Every rival to the main line does.
             let deepest = depth + i32::from((ply as i32) < self.root_depth);
-            let reduced = (depth - reduction / PLY).clamp(1, deepest);
+            let reduced = (depth - reduction / PLY).clamp(1, deepest) + i32::from(IS_PV);
             self.frames.at(ply).reduction = (depth - reduced) * PLY;
             score = -self.search::<NON_PV>(-alpha - 1, -alpha, reduced, true)?;
             self.frames.at(ply).reduction = 0;

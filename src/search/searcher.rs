@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 use super::{
     Event, MAX_PLY,
     correction::Corrections,
-    history::{Arrival, CONTINUATION_PLIES, Context, History},
+    history::{Arrival, CONTINUATION_PLIES, Context, History, Precedent},
     path::{PLIES, Path},
     reduction::Logarithms,
     score,
@@ -79,6 +79,13 @@ pub struct Frame {
     pub cutoffs: u32,
 }
 
+impl Frame {
+    #[inline(always)]
+    fn precedent(&self) -> Precedent {
+        Precedent::new(self.arrival, self.mv.is_some_and(Move::is_noisy))
+    }
+}
+
 /// One frame for each ply. Looking back past the root wraps round to unused, blank frames.
 pub struct Frames([Frame; PLIES]);
 
@@ -127,6 +134,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         sink: Option<&'a mut dyn FnMut(Event)>,
     ) -> Self {
         let Memory { history, corrections } = &mut worker.memory[0];
+        history.fade();
         let game = shared.request.game;
         worker.evaluator.reset(game.position());
         let root_imbalance = worker.evaluator.evaluate_with(isa, game.position()).abs();
@@ -187,9 +195,9 @@ impl<'a, I: Isa> Searcher<'a, I> {
     pub fn context(&self) -> Context {
         let [last, second_last, fourth_last] = CONTINUATION_PLIES;
         let earlier = [
-            self.ancestor(last).arrival,
-            self.ancestor(second_last).arrival,
-            self.ancestor(fourth_last).arrival,
+            self.ancestor(last).precedent(),
+            self.ancestor(second_last).precedent(),
+            self.ancestor(fourth_last).precedent(),
         ];
         Context { threats: self.position().threats(), earlier }
     }
