@@ -26,7 +26,7 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(Continue(0));
         }
         if node.depth < params::singular_depth() + i32::from(node.was_pv) {
-            // Too shallow to test. A move that cuts off from well below alpha is likely to be the only one.
+            // Too shallow to test. A move that cuts off from below alpha is likely to be the only one.
             let is_rescue = node.is_cut && node.static_eval + params::singular_rescue_margin() <= node.alpha;
             return Ok(Continue(is_rescue.into()));
         }

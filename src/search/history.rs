@@ -80,6 +80,8 @@ impl Counter {
 pub struct Context {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
+    /// The quiet move that last cut off in a sibling position.
+    pub killer: Option<Move>,
     /// The moves made [`CONTINUATION_PLIES`] ago.
     pub earlier: [Precedent; CONTINUATION_PLIES.len()],
 }

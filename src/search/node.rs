@@ -92,12 +92,6 @@ impl Node {
         raises_alpha
     }
 
-    /// A shallow result against expectation is cheap to check.
-    #[inline(always)]
-    fn doubts_table(&self) -> bool {
-        self.depth <= params::table_doubt_depth() && self.is_cut != (self.entry.score >= self.beta)
-    }
-
     /// The shallower a cutoff, the less its margin over beta is to be believed.
     #[inline(always)]
     fn temper_cutoff(&mut self) {
@@ -148,7 +142,7 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(score);
         }
         self.probe_table::<IS_PV>(&mut node);
-        if !IS_PV && self.table_suffices(&node) && !node.doubts_table() {
+        if !IS_PV && self.table_suffices(&node) {
             self.learn_from_table_cutoff(&node);
             return Ok(node.entry.score);
         }
@@ -191,7 +185,7 @@ impl<I: Isa> Searcher<'_, I> {
                 self.extend_variation(mv);
             }
             if score >= node.beta {
-                self.frame().cutoffs += 1;
+                self.frame().note_cutoff(mv);
                 break;
             }
             if IS_PV && node.best_move == Some(mv) {
@@ -265,6 +259,7 @@ impl<I: Isa> Searcher<'_, I> {
         node.entry.mv = self.legal_table_move(node);
         node.context = self.context();
         (self.frame().context, self.frame().was_pv) = (node.context, node.was_pv);
+        self.frames.at(self.path.ply() + 1).killer = None;
         self.frames.at(self.path.ply() + 2).cutoffs = 0;
     }
 

@@ -46,15 +46,15 @@ macro_rules! tunables {
 // name = default, range, step. Margins are in the network's units, reductions in 1/1024 plies.
 tunables! {
     aspiration_depth = 4, 2..=8, 1;
-    aspiration_window = 16, 5..=50, 3;
+    aspiration_window = 23, 5..=50, 3;
     aspiration_score_divisor = 20000, 8000..=50000, 2500;
     aspiration_growth_percent = 45, 20..=100, 8;
 
     material_scale_base = 840, 500..=1800, 70;
     material_scale_per_phase = 9, 0..=24, 2;
 
-    correction_pawn_weight = 50, 0..=128, 6;
-    correction_non_pawn_weight = 45, 0..=128, 6;
+    correction_pawn_weight = 39, 0..=128, 6;
+    correction_non_pawn_weight = 54, 0..=128, 6;
     correction_minor_weight = 25, 0..=128, 6;
     correction_major_weight = 20, 0..=128, 6;
     correction_moves_weight = 64, 0..=128, 6;
@@ -62,35 +62,35 @@ tunables! {
 
     history_bonus_per_ply = 320, 100..=500, 25;
     history_bonus_cap = 2200, 1000..=4000, 200;
-    history_penalty_per_ply = 260, 100..=500, 25;
+    history_penalty_per_ply = 295, 100..=500, 25;
     history_penalty_cap = 1400, 600..=3000, 150;
-    history_surprise_margin = 80, 20..=200, 12;
+    history_surprise_margin = 98, 20..=200, 12;
     history_easy_depth = 2, 0..=5, 1;
     history_parent_bonus_percent = 75, 0..=150, 10;
     history_early_parent = 2, 1..=5, 1;
     history_late_parent = 8, 3..=16, 1;
-    history_kept_percent = 75, 40..=100, 5;
+    history_kept_percent = 82, 40..=100, 5;
     history_eval_swing_weight = 4, 0..=12, 1;
     history_eval_swing_cap = 400, 0..=1500, 60;
 
     order_victim_weight = 13, 4..=24, 2;
-    order_good_capture_divisor = 48, 16..=128, 6;
-    order_safe_check_bonus = 8000, 0..=20000, 1200;
+    order_good_capture_divisor = 42, 16..=128, 6;
+    order_safe_check_bonus = 10500, 0..=20000, 1200;
+    order_killer_bonus = 8000, 0..=20000, 1200;
     order_escape_bonus = 9000, 0..=15000, 1200;
     order_attack_bonus = 4000, 0..=10000, 800;
 
-    table_doubt_depth = 5, 0..=10, 1;
     table_inherit_pv_depth = 4, 1..=8, 1;
 
-    hindsight_deepen_reduction = 2048, 1024..=5120, 256;
-    hindsight_shallow_swing = 120, 20..=300, 15;
+    hindsight_deepen_reduction = 1536, 1024..=5120, 256;
+    hindsight_shallow_swing = 142, 20..=300, 15;
 
-    razor_margin_per_ply = 390, 150..=600, 30;
+    razor_margin_per_ply = 360, 150..=600, 30;
     razor_depth = 4, 1..=7, 1;
 
-    reverse_futility_per_ply = 95, 30..=140, 7;
+    reverse_futility_per_ply = 91, 30..=140, 7;
     reverse_futility_improving = 70, 0..=140, 8;
-    reverse_futility_uncertainty_percent = 50, 0..=150, 12;
+    reverse_futility_uncertainty_percent = 44, 0..=150, 12;
     reverse_futility_was_pv = 60, 0..=300, 15;
     reverse_futility_minimum = 20, 0..=80, 6;
     reverse_futility_depth = 10, 5..=14, 1;
@@ -98,30 +98,30 @@ tunables! {
     null_move_depth = 3, 2..=5, 1;
     null_move_surplus = 160, 0..=400, 25;
     null_move_surplus_per_ply = 18, 0..=40, 3;
-    null_move_reduction = 4500, 2500..=6500, 250;
-    null_move_reduction_per_ply = 300, 150..=500, 25;
+    null_move_reduction = 4650, 2500..=6500, 250;
+    null_move_reduction_per_ply = 315, 150..=500, 25;
     null_move_surplus_divisor = 210, 100..=400, 20;
     null_move_verify_depth = 16, 10..=24, 1;
 
     probcut_depth = 5, 5..=8, 1;
-    probcut_margin = 240, 120..=400, 18;
+    probcut_margin = 226, 120..=400, 18;
     probcut_improving = 60, 0..=110, 10;
-    probcut_table_margin = 380, 200..=800, 30;
+    probcut_table_margin = 410, 200..=800, 30;
 
-    no_move_reduction_depth = 4, 2..=8, 1;
+    no_move_reduction_depth = 5, 2..=8, 1;
     new_best_reduction_depth = 13, 6..=20, 1;
 
-    late_move_base = 3, 1..=8, 1;
+    late_move_base = 4, 1..=8, 1;
     late_move_par_deficit = 60, 0..=200, 15;
-    late_move_lead_divisor = 100, 40..=300, 15;
-    futility_margin = 90, 50..=350, 18;
-    futility_per_ply = 80, 50..=200, 10;
+    late_move_lead_divisor = 110, 40..=300, 15;
+    futility_margin = 100, 50..=350, 18;
+    futility_per_ply = 76, 50..=200, 10;
     futility_depth = 8, 4..=13, 1;
     futility_history_divisor = 200, 80..=800, 25;
     history_pruning_depth = 5, 2..=8, 1;
     history_pruning_per_ply = 4000, 1000..=9000, 450;
-    exchange_quiet_per_ply_squared = 20, 8..=50, 3;
-    exchange_noisy_per_ply = 105, 50..=200, 10;
+    exchange_quiet_per_ply_squared = 24, 8..=50, 3;
+    exchange_noisy_per_ply = 118, 50..=200, 10;
     exchange_check_per_ply = 150, 50..=300, 15;
     exchange_history_divisor = 64, 24..=200, 8;
 
@@ -129,24 +129,24 @@ tunables! {
     singular_margin_sixteenths = 18, 6..=48, 3;
     singular_double_margin = 16, 0..=60, 4;
     singular_triple_margin = 90, 30..=200, 12;
-    singular_rescue_margin = 4, 0..=120, 8;
+    singular_rescue_margin = 0, -60..=120, 8;
     singular_pv_margin = 220, 50..=400, 25;
 
     reduction_base = 800, 0..=1600, 90;
-    reduction_log_weight = 370, 250..=550, 20;
+    reduction_log_weight = 395, 250..=550, 20;
     reduction_noisy = 1000, 0..=2048, 120;
     reduction_non_pv = 700, 0..=2048, 120;
     reduction_cut_node = 2000, 0..=3072, 160;
     reduction_not_improving = 750, 0..=2048, 120;
     reduction_noisy_table_move = 900, 0..=2048, 120;
-    reduction_many_cutoffs = 850, 0..=2048, 120;
-    reduction_alpha_raised = 600, 0..=2048, 120;
+    reduction_many_cutoffs = 1050, 0..=2048, 120;
+    reduction_alpha_raised = 350, 0..=2048, 120;
     reduction_was_pv = 1100, 0..=2560, 130;
-    reduction_deep_entry = 700, 0..=2048, 120;
+    reduction_deep_entry = 450, 0..=2048, 120;
     reduction_failed_pv = 700, 0..=2048, 120;
-    reduction_check = 950, 0..=2048, 120;
-    reduction_history_divisor = 12, 5..=24, 1;
-    reduction_correction_weight = 8, 0..=16, 1;
+    reduction_check = 780, 0..=2048, 120;
+    reduction_history_divisor = 11, 5..=24, 1;
+    reduction_correction_weight = 7, 0..=16, 1;
     reduction_early_move = 3400, 2000..=6000, 250;
     deeper_margin = 50, 15..=120, 7;
     shallower_margin = 8, 0..=30, 2;
@@ -160,9 +160,9 @@ tunables! {
     mating_pressure_lead = 1000, 300..=2000, 80;
     mating_pressure_per_square = 100, 0..=120, 12;
 
-    time_moves_to_plan = 22, 12..=45, 2;
-    time_increment_percent = 75, 40..=100, 5;
+    time_moves_to_plan = 27, 12..=45, 2;
+    time_increment_percent = 88, 40..=100, 5;
     time_hard_percent = 60, 30..=80, 5;
-    time_node_share_base = 250, 210..=320, 10;
-    time_node_share_weight = 180, 100..=200, 10;
+    time_node_share_base = 235, 220..=320, 10;
+    time_node_share_weight = 200, 100..=215, 10;
 }

@@ -124,7 +124,7 @@ impl Picker {
                     position,
                     Stage::Quiet,
                     #[inline(always)]
-                    |mv| history.quiet(position, context, mv) + hints.bonus(position, mv),
+                    |mv| quiet_score(position, history, context, &hints, mv),
                 );
                 self.hints = hints;
             }
@@ -199,6 +199,12 @@ impl Picker {
 #[inline(always)]
 fn noisy_score(position: &Position, history: &History, context: &Context, mv: Move) -> i32 {
     params::order_victim_weight() * exchange::gain(position, mv) + history.noisy(position, context, mv)
+}
+
+#[inline(always)]
+fn quiet_score(position: &Position, history: &History, context: &Context, hints: &Hints, mv: Move) -> i32 {
+    let killer_bonus = params::order_killer_bonus() * i32::from(context.killer == Some(mv));
+    history.quiet(position, context, mv) + hints.bonus(position, mv) + killer_bonus
 }
 
 #[inline(always)]

@@ -77,9 +77,19 @@ pub struct Frame {
     pub reduction: i32,
     /// Cutoffs at this ply since the grandparent node was entered.
     pub cutoffs: u32,
+    /// The last quiet move to cut off at this ply since the parent node was entered.
+    pub killer: Option<Move>,
 }
 
 impl Frame {
+    #[inline(always)]
+    pub fn note_cutoff(&mut self, mv: Move) {
+        self.cutoffs += 1;
+        if !mv.is_noisy() {
+            self.killer = Some(mv);
+        }
+    }
+
     #[inline(always)]
     fn precedent(&self) -> Precedent {
         Precedent::new(self.arrival, self.mv.is_some_and(Move::is_noisy))
@@ -147,6 +157,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
             arrival: Arrival::default(),
             reduction: 0,
             cutoffs: 0,
+            killer: None,
         };
         Self {
             isa,
@@ -199,7 +210,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
             self.ancestor(second_last).precedent(),
             self.ancestor(fourth_last).precedent(),
         ];
-        Context { threats: self.position().threats(), earlier }
+        Context { threats: self.position().threats(), killer: self.ancestor(0).killer, earlier }
     }
 
     /// Makes a legal move. This is the only place where a node is counted, and where a search can be aborted.
