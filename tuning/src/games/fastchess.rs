@@ -14,9 +14,11 @@ use clap::value_parser;
 use crate::{files, flags::Threads};
 
 const HOME_PAGE: &str = "https://github.com/Disservin/fastchess";
-/// Paired games, with a margin for a busy machine, and adjudication only where both sides agree.
+/// Paired games, with adjudication only where both sides agree.
 const RULES: &str = "-repeat -draw movenumber=40 movecount=8 score=10 \
-                     -resign movecount=4 score=600 twosided=true -ratinginterval 1 -each timemargin=100";
+                     -resign movecount=4 score=600 twosided=true -ratinginterval 1";
+/// For a busy machine. It must follow `tc`, which resets it.
+const TIME_MARGIN: &str = "timemargin=100";
 /// Parts of the reasons for which fastchess ends a game that an engine has spoilt.
 const FORFEITS: [&str; 4] = ["loses on time", "illegal move", "disconnects", "stalls"];
 /// With these, fastchess would play on without the option, and measure something else.
@@ -114,7 +116,7 @@ impl Conditions {
             ]);
             command.args(options.iter().map(|(option, value)| pair(&format!("option.{option}"), value)));
         }
-        command.args(RULES.split(' ')).arg(self.limit());
+        command.args(RULES.split(' ')).args(["-each", &self.limit(), TIME_MARGIN]);
         command.arg("-openings").arg(pair("file", &self.openings));
         command.args([if is_pgn { "format=pgn" } else { "format=epd" }, "order=random"]);
         command.args(["-srand", &seed.to_string(), "-rounds", &pairs.to_string()]);

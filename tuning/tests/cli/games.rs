@@ -30,7 +30,7 @@ fn a_match_passes_its_conditions_on_and_reports_forfeits() {
         "\noption.A=$(b);c\n",
         "\n-rounds\n4\n",
         "\n-repeat\n",
-        "\ntc=4+0.04\n",
+        "\n-each\ntc=4+0.04\ntimemargin=100\n",
         "\nfile=book.epd\nformat=epd\n",
     ] {
         assert!(base.contains(expected), "{expected} is not in {base}");
