@@ -87,6 +87,18 @@ fn mate_outranks_the_fifty_move_count_but_must_come_in_time() {
 }
 
 #[test]
+fn pruning_does_not_hide_a_near_draw_by_fifty_moves() {
+    for count in 94..100 {
+        let game = game(&format!("8/8/8/4k3/8/8/8/RR2K3 w - - {count} 90"), "");
+        for depth in 8..=12 {
+            let mut limits = Limits::default();
+            limits.depth = Some(depth);
+            assert_eq!(best(&game, &limits).1, Score::Centipawns(0), "count {count}, depth {depth}");
+        }
+    }
+}
+
+#[test]
 fn a_lost_side_takes_a_threefold_but_a_second_occurrence_is_none() {
     let fen = "4r2k/8/8/3pP3/8/8/8/RQ2K1N1 w - - 0 2";
     let twice = game(fen, "g1f3 h8g8 f3g1 g8h8 g1f3 h8g8 f3g1");

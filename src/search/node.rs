@@ -249,7 +249,7 @@ impl<I: Isa> Searcher<'_, I> {
         node.entry.depth >= node.depth
             && node.entry.decides(node.beta)
             && node.excluded.is_none()
-            && self.position().halfmove_clock() < 90
+            && !self.path.is_near_fifty_moves()
     }
 
     /// Work that only a node that searches moves needs.

@@ -107,6 +107,11 @@ impl Path {
         position.has_insufficient_material()
     }
 
+    #[inline(always)]
+    pub fn is_near_fifty_moves(&self) -> bool {
+        self.position().halfmove_clock() >= 90
+    }
+
     /// Whether the mover has a move back into a position whose repetition draws (+3).
     #[inline(always)]
     pub fn can_force_repetition(&self) -> bool {

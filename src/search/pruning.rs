@@ -20,7 +20,7 @@ impl<I: Isa> Searcher<'_, I> {
     /// a proven result is at stake, and all but the first need an evaluation, which a side in check has not.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node) -> Searched<Option<i32>> {
-        if node.excluded.is_some() || score::is_decisive(node.beta) {
+        if node.excluded.is_some() || score::is_decisive(node.beta) || self.may_reach_fifty_moves(node) {
             return Ok(None);
         }
         if let Some(score) = table_probcut(node) {
@@ -124,7 +124,7 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn prunes_move(&self, node: &mut Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         let (position, mv) = (self.position(), candidate.mv);
-        if score::is_loss(node.best_score) || node.move_count == 1 {
+        if score::is_loss(node.best_score) || node.move_count == 1 || self.may_reach_fifty_moves(node) {
             return false;
         }
         if self.overlooks(mv) {
@@ -157,6 +157,12 @@ impl<I: Isa> Searcher<'_, I> {
             && candidate.history < -params::history_pruning_per_ply() * node.depth;
         let threshold = -params::exchange_quiet_per_ply_squared() * reduced_depth * reduced_depth;
         has_bad_history || !exchange::reaches(position, mv, threshold)
+    }
+
+    /// The evaluation cannot see that a few more quiet moves would draw, so no margin on it holds.
+    #[inline(always)]
+    fn may_reach_fifty_moves(&self, node: &Node) -> bool {
+        self.path.is_near_fifty_moves() && self.position().halfmove_clock() as i32 + node.depth >= 100
     }
 
     /// At limited strength, whether the move is in a blind spot.
