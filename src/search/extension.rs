@@ -41,9 +41,11 @@ impl<I: Isa> Searcher<'_, I> {
         } else if others >= node.beta && !score::is_decisive(others) {
             // Multi-cut: a second move reaches beta as well (+14).
             Break(others)
-        } else if entry.score >= node.beta || node.is_cut {
+        } else if entry.score >= node.beta {
             // The table's move has rivals, so it deserves less effort (+9).
-            Continue(if entry.score >= node.beta { -2 } else { -1 })
+            Continue(-2)
+        } else if node.is_cut {
+            Continue(-1)
         } else {
             Continue(0)
         })

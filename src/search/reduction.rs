@@ -87,7 +87,7 @@ impl<I: Isa> Searcher<'_, I> {
         let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
         let mut score = alpha + 1;
         if node.depth >= 2 && node.move_count > 1 + i32::from(IS_PV) {
-            // Near the root, a very promising move may even gain a ply. Every rival to the main line does.
+            // Near the root, a very promising move may even gain a ply. In a PV node each is reduced one less.
             let deepest = depth + i32::from((ply as i32) < self.root_depth);
             let reduced = (depth - reduction / PLY).clamp(1, deepest) + i32::from(IS_PV);
             self.frames.at(ply).reduction = (depth - reduced) * PLY;
