@@ -59,6 +59,9 @@ pub struct Arguments {
     /// The percentage of the teacher's games that start from a position inside a search by Ferz
     #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
     sampled: u32,
+    /// The percentage of games that start from an ending. Those are short, and give less than their share
+    #[arg(long, default_value_t = 50, value_parser = value_parser!(u32).range(0..=100))]
+    endings: u32,
     /// Each of Ferz's searches ends with the iteration that passes this many nodes
     #[arg(long, default_value_t = 5000, value_parser = value_parser!(u64).range(1..=100_000_000))]
     nodes: u64,
@@ -80,14 +83,14 @@ impl Arguments {
     }
 
     fn recipe(&self) -> Result<String> {
-        let Self { seed, lines, depth, score_scale, skip, sampled, nodes, shard_size, .. } = self;
+        let Self { seed, lines, depth, score_scale, skip, sampled, endings, nodes, shard_size, .. } = self;
         let teacher = format!(
             "--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}"
         );
         let network = crc32fast::hash(&files::read_network(self.network.as_deref())?.to_bytes());
         let ferz = format!("--nodes {nodes} --network crc32:{network:08x}");
         let source = if self.self_play { "--self-play" } else { &teacher };
-        Ok(format!("--seed {seed} {source} {ferz} --shard-size {shard_size}"))
+        Ok(format!("--seed {seed} {source} --endings {endings} {ferz} --shard-size {shard_size}"))
     }
 }
 
@@ -97,7 +100,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     fs::create_dir_all(&arguments.out).with_context(|| format!("cannot create {out}"))?;
     let threads = arguments.threads.count()?.min(missing.len());
     let bar = progress::bar(missing.len() as u64 * arguments.shard_size, "positions");
-    let (starts, queue, started) = (Starts::new(), Mutex::new(missing.into_iter()), Instant::now());
+    let starts = Starts::new(arguments.endings);
+    let (queue, started) = (Mutex::new(missing.into_iter()), Instant::now());
     let queue = || queue.lock().expect("workers do not panic");
     let work = || {
         let mut worker = Worker::new(arguments, &recipe, &starts, &bar)?;

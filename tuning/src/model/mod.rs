@@ -40,6 +40,8 @@ pub fn sigmoid(x: f32) -> f32 {
 #[derive(Clone, Copy)]
 pub struct Loss {
     pub exponent: f32,
+    /// The expected result is the sigmoid of the output times this.
+    pub steepness: f32,
 }
 
 impl Loss {
@@ -47,10 +49,10 @@ impl Loss {
     fn measure(self, outputs: &[f32], targets: &[f32]) -> (f32, Vec<f32>) {
         let share = 1.0 / outputs.len() as f32;
         let each = outputs.par_iter().zip(targets).with_min_len(1024).map(|(&output, target)| {
-            let expected = sigmoid(output);
+            let expected = sigmoid(self.steepness * output);
             let miss = expected - target;
             let power = miss.abs().powf(self.exponent - 1.0).copysign(miss) * share;
-            (power * miss, self.exponent * power * expected * (1.0 - expected))
+            (power * miss, self.exponent * self.steepness * power * expected * (1.0 - expected))
         });
         let (losses, slopes): (Vec<f32>, _) = each.unzip();
         (losses.iter().sum(), slopes)

@@ -3,7 +3,7 @@ use ferz::internals::{FEATURES_PER_BUCKET, Weights};
 use super::*;
 use crate::{export::random_positions, random, record::Record};
 
-const LOSS: Loss = Loss { exponent: 2.5 };
+const LOSS: Loss = Loss { exponent: 2.5, steepness: 1.5 };
 
 fn shape(king_buckets: usize) -> Shape {
     let king_buckets = std::array::from_fn(|square| (square / 2 % king_buckets) as u8);
@@ -50,7 +50,8 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
                 output += activation * weight(layout.outputs.start + 2 * bucket + color.index(), unit);
             }
         }
-        (1.0 / (1.0 + (-output).exp()) - f64::from(sample.target())).abs().powf(LOSS.exponent.into())
+        let expected = 1.0 / (1.0 + (-output * f64::from(LOSS.steepness)).exp());
+        (expected - f64::from(sample.target())).abs().powf(LOSS.exponent.into())
     };
     samples.iter().map(loss).sum::<f64>() / samples.len() as f64
 }

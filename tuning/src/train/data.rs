@@ -56,7 +56,7 @@ impl Data {
         let bar = progress::bar(total, "positions shuffled");
         for (stream, shard) in (SHARD_STREAMS..).zip(shards) {
             let records = shard.read()?;
-            let sample = |record| sample(record, &shard.manifest.labels, settings.result_weight);
+            let sample = |record| sample(record, &shard.manifest.labels, settings);
             bar.inc(shard.manifest.positions);
             let mut held = 0;
             for game in records.chunk_by(|a, b| a.game() == b.game()) {
@@ -102,9 +102,9 @@ impl Data {
     }
 }
 
-fn sample(record: &Record, labels: &Labels, result_weight: f32) -> Sample {
-    let by_score = sigmoid(f32::from(record.score()) / labels.score_scale);
-    let weight = if labels.results_trainable { result_weight } else { 0.0 };
+fn sample(record: &Record, labels: &Labels, settings: &Settings) -> Sample {
+    let by_score = sigmoid(settings.steepness * f32::from(record.score()) / labels.score_scale);
+    let weight = if labels.results_trainable { settings.result_weight } else { 0.0 };
     Sample::new(record.board(), by_score + weight * (f32::from(record.result()) / 2.0 - by_score))
 }
 
@@ -172,6 +172,11 @@ mod tests {
         Labels { score_scale: 100.0, results_trainable, teacher: "test".into(), recipe: String::new() }
     }
 
+    fn settings(flags: &str) -> Settings {
+        let command = Settings::augment_args(Command::new("test").no_binary_name(true));
+        Settings::from_arg_matches(&command.get_matches_from(flags.split_whitespace())).unwrap()
+    }
+
     /// Over two windows of data, in which each game is one position of its own, repeated.
     fn data() -> Data {
         let folder = tempfile::tempdir().unwrap();
@@ -186,9 +191,8 @@ mod tests {
             shard::write(&folder.path().join(format!("{index}.json")), &records, 1000, labels(false))
                 .unwrap();
         }
-        let defaults = Settings::augment_args(Command::new("test")).get_matches_from(["test"]);
         let shards = Shard::find(&[folder.path().into()]).unwrap();
-        Data::mix(&shards, &Settings::from_arg_matches(&defaults).unwrap(), &std::env::temp_dir()).unwrap()
+        Data::mix(&shards, &settings(""), &std::env::temp_dir()).unwrap()
     }
 
     #[test]
@@ -221,7 +225,17 @@ mod tests {
     #[test]
     fn only_results_fit_to_train_on_enter_the_target() {
         let won = Record::new(&Position::default(), -100, 1.0, 0);
-        let [by_score, blended] = [false, true].map(|fit| sample(&won, &labels(fit), 0.25).target());
+        let settings = settings("--result-weight 0.25");
+        let [by_score, blended] = [false, true].map(|fit| sample(&won, &labels(fit), &settings).target());
         assert!((by_score - 0.2689).abs() < 1e-4 && (blended - 0.4517).abs() < 1e-4, "{by_score} {blended}");
+    }
+
+    #[test]
+    fn steepness_multiplies_the_score() {
+        let target = |score, flags| {
+            sample(&Record::new(&Position::default(), score, 0.5, 0), &labels(false), &settings(flags))
+                .target()
+        };
+        assert_eq!(target(60, "--steepness 2"), target(120, ""));
     }
 }

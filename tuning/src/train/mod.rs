@@ -3,6 +3,7 @@
 mod chart;
 mod checkpoint;
 mod data;
+mod king_buckets;
 mod settings;
 
 use std::{
@@ -111,7 +112,8 @@ fn resume(arguments: &Arguments, shards: &[Shard]) -> Result<(Checkpoint, Vec<Sh
 
 fn train(arguments: &Arguments, data: &Data, checkpoint: &mut Checkpoint) -> Result<()> {
     let (settings, shape) = (&arguments.settings, *checkpoint.model.shape());
-    let (positions, loss) = (data.training_positions, Loss { exponent: settings.loss_exponent });
+    let loss = Loss { exponent: settings.loss_exponent, steepness: settings.steepness };
+    let positions = data.training_positions;
     let schedule = settings.schedule(positions);
     let (steps, batch_size) = (schedule.steps, schedule.batch);
     say!(

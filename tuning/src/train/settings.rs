@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 use ferz::internals::Shape;
 use serde::{Deserialize, Serialize};
 
+use super::king_buckets::KingBuckets;
 use crate::{
     files,
     flags::within,
@@ -18,6 +19,10 @@ const DEFAULT_WIDTH: usize = 256;
 
 fn default_weight_decay() -> f32 {
     0.01
+}
+
+fn default_steepness() -> f32 {
+    1.0
 }
 
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -40,8 +45,8 @@ pub struct Settings {
     /// Sets of output weights, chosen by the number of men
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
     pub output_buckets: u8,
-    /// Start from this network file, with its buckets; `shipped` is the one built into Ferz
-    #[arg(long, conflicts_with_all = ["no_mirror", "king_buckets", "output_buckets"])]
+    /// Start from this network file, whose buckets --king-buckets may split; `shipped` is the one built into Ferz
+    #[arg(long, conflicts_with_all = ["no_mirror", "output_buckets"])]
     pub start: Option<PathBuf>,
     /// Positions in a step [default: 16384, or fewer to give a short run 8000 steps]
     #[arg(long, value_parser = value_parser!(u32).range(1..=262_144))]
@@ -56,6 +61,10 @@ pub struct Settings {
     /// The loss is the miss in expected result to this power
     #[arg(long, default_value_t = 2.0, value_parser = within(1.0..=4.0))]
     pub loss_exponent: f32,
+    /// Multiplies scores and outputs inside the sigmoid. Above 1, the loss attends more to level positions
+    #[arg(long, default_value_t = default_steepness(), value_parser = within(0.1..=10.0))]
+    #[serde(default = "default_steepness")]
+    pub steepness: f32,
     /// The share of the game's result in the target, for shards whose results are fit to train on
     #[arg(long, default_value_t = 0.3, value_parser = within(0.0..=1.0))]
     pub result_weight: f32,
@@ -64,47 +73,12 @@ pub struct Settings {
     pub seed: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
-pub enum KingBuckets {
-    #[value(name = "1")]
-    One,
-    /// The first rank; the rest
-    #[value(name = "2")]
-    Two,
-    /// The first rank's corner and its centre; the second rank; the rest
-    #[value(name = "4")]
-    Four,
-    /// Corner and centre on each of the first two ranks; the next two ranks; the far half
-    #[value(name = "6")]
-    Six,
-    /// As 6, with a bucket for each file of the first rank
-    #[value(name = "8")]
-    Eight,
-}
-
-impl KingBuckets {
-    /// Both wings share their buckets.
-    fn by_square(self) -> [u8; 64] {
-        // Files a to d of the first rank, the second, the next two and the far half.
-        let bands = match self {
-            Self::One => [[0; 4]; 4],
-            Self::Two => [[0; 4], [1; 4], [1; 4], [1; 4]],
-            Self::Four => [[0, 0, 1, 1], [2; 4], [3; 4], [3; 4]],
-            Self::Six => [[0, 0, 1, 1], [2, 2, 3, 3], [4; 4], [5; 4]],
-            Self::Eight => [[0, 1, 2, 3], [4, 4, 5, 5], [6; 4], [7; 4]],
-        };
-        std::array::from_fn(|square| {
-            let (rank, file) = (square / 8, square % 8);
-            bands[[0, 1, 2, 2, 3, 3, 3, 3][rank]][file.min(7 - file)]
-        })
-    }
-}
-
 impl Settings {
     /// The model before the first step.
     pub fn first_model(&self) -> Result<Model> {
         let read = |path: &Path| files::read_network(Some(path).filter(|&path| path != "shipped"));
         let start = self.start.as_deref().map(read).transpose()?;
+        let start = start.map(|weights| self.king_buckets.split(weights));
         let mut shape = start.as_ref().map_or_else(|| self.fresh_shape(), |weights| weights.shape);
         shape.width = self.width.map_or(shape.width, usize::from);
         shape.check().map_err(|fault| anyhow!(fault))?;

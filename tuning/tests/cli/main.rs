@@ -125,7 +125,7 @@ fn numbers_out_of_range_are_refused() {
         ("--batch 0", "--batch"),
         ("--threads 0", "--threads"),
         ("--king-buckets 3", "possible values"),
-        ("--start shipped --king-buckets 2", "cannot be used with"),
+        ("--start shipped --output-buckets 2", "cannot be used with"),
     ] {
         desk.refuses(&format!("train --data shards --out a.nnue {flags}"), &[phrase]);
     }

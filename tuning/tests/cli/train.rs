@@ -66,6 +66,13 @@ fn training_can_start_from_the_shipped_network() {
 }
 
 #[test]
+fn the_king_buckets_of_a_start_can_be_split() {
+    let desk = Desk::with_kept_files();
+    desk.run("train --data shards --start version1.nnue --king-buckets 6 --epochs 0.1 --out a.nnue");
+    assert_eq!(Weights::from_bytes(&desk.read("a.nnue")).unwrap().shape.king_bucket_count(), 6);
+}
+
+#[test]
 fn a_place_that_cannot_be_used_is_named() {
     let desk = Desk::with_kept_files();
     desk.refuses("train --data shards --out nowhere/a.nnue", &["cannot write", "nowhere"]);
