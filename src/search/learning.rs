@@ -20,13 +20,16 @@ impl<I: Isa> Searcher<'_, I> {
             // The first move of a shallow node needs no help, and such nodes would drown the others.
             if !refuted.is_empty() || node.depth > params::history_easy_depth() || best.is_noisy() {
                 // The later it came, the further the order was wrong.
-                let bonus = history::bonus(depth) * (15 + refuted.len().min(10) as i32) / 16;
+                let lateness = (refuted.len() as i32).min(params::history_lateness_cap());
+                let bonus = history::bonus(depth) * (params::history_first_sixteenths() + lateness) / 16;
                 self.history.update(position, &node.context, best, bonus);
             }
-            // A good capture says nothing against the quiet moves. Late moves were not expected to be good.
+            // A good capture says nothing against the quiet moves. Late moves were not expected to be good,
+            // so the third gets the plain penalty, and the later ones less.
             for (place, &mv) in (0..).zip(refuted) {
                 if mv.is_noisy() || !best.is_noisy() {
-                    let penalty = history::penalty(depth) * 14 / (12 + place);
+                    let half_place = params::history_penalty_half_place();
+                    let penalty = history::penalty(depth) * (half_place + 2) / (half_place + place);
                     self.history.update(position, &node.context, mv, penalty);
                 }
             }

@@ -64,6 +64,9 @@ tunables! {
     history_bonus_cap = 2200, 1000..=4000, 200;
     history_penalty_per_ply = 295, 100..=500, 25;
     history_penalty_cap = 1400, 600..=3000, 150;
+    history_first_sixteenths = 15, 8..=24, 1;
+    history_lateness_cap = 10, 0..=24, 2;
+    history_penalty_half_place = 12, 4..=32, 2;
     history_surprise_margin = 98, 20..=200, 12;
     history_easy_depth = 2, 0..=5, 1;
     history_parent_bonus_percent = 75, 0..=150, 10;
@@ -139,6 +142,7 @@ tunables! {
     reduction_cut_node = 2000, 0..=3072, 160;
     reduction_not_improving = 750, 0..=2048, 120;
     reduction_noisy_table_move = 900, 0..=2048, 120;
+    reduction_cutoff_count = 2, 1..=6, 1;
     reduction_many_cutoffs = 1050, 0..=2048, 120;
     reduction_alpha_raised = 350, 0..=2048, 120;
     reduction_was_pv = 1100, 0..=2560, 130;

@@ -124,11 +124,14 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn prunes_move(&self, node: &mut Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         let (position, mv) = (self.position(), candidate.mv);
-        if score::is_loss(node.best_score) || node.move_count == 1 || self.may_reach_fifty_moves(node) {
+        if score::is_loss(node.best_score) || node.move_count == 1 {
             return false;
         }
         if self.overlooks(mv) {
             return true;
+        }
+        if self.may_reach_fifty_moves(node) {
+            return false;
         }
         let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
         if mv.is_noisy() {

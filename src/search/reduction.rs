@@ -135,7 +135,7 @@ fn reduction<const IS_PV: bool>(
     node: &Node,
     candidate: &Candidate,
     gives_check: bool,
-    child_cutoffs: u32,
+    child_cutoffs: i32,
 ) -> i32 {
     let when = |condition: bool, amount: i32| i32::from(condition) * amount;
     candidate.base_reduction
@@ -143,7 +143,7 @@ fn reduction<const IS_PV: bool>(
         + when(node.is_cut, params::reduction_cut_node())
         + when(!node.improving, params::reduction_not_improving())
         + when(node.entry.mv.is_some_and(Move::is_noisy), params::reduction_noisy_table_move())
-        + when(child_cutoffs > 1, params::reduction_many_cutoffs())
+        + when(child_cutoffs >= params::reduction_cutoff_count(), params::reduction_many_cutoffs())
         + when(
             IS_PV && node.best_move.is_some() && node.best_move != node.entry.mv,
             params::reduction_alpha_raised(),

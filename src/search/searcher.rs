@@ -76,7 +76,7 @@ pub struct Frame {
     /// By how much that move's search is reduced, in 1/1024 plies.
     pub reduction: i32,
     /// Cutoffs at this ply since the grandparent node was entered.
-    pub cutoffs: u32,
+    pub cutoffs: i32,
     /// The last quiet move to cut off at this ply since the parent node was entered.
     pub killer: Option<Move>,
 }
