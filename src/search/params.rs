@@ -160,6 +160,7 @@ tunables! {
     quiescence_move_limit = 3, 2..=8, 1;
 
     mating_imbalance = 1000, 300..=2000, 80;
+    mating_reduction = 2000, 0..=4096, 200;
     mating_cornered_moves = 12, 0..=24, 2;
     mating_pressure_lead = 1000, 300..=2000, 80;
     mating_pressure_per_square = 100, 0..=120, 12;

@@ -129,7 +129,7 @@ impl<I: Isa> Searcher<'_, I> {
     }
 }
 
-/// Each term is worth 6 to 11.
+/// Most terms are worth 6 to 11.
 #[inline(always)]
 fn reduction<const IS_PV: bool>(
     node: &Node,
@@ -143,6 +143,8 @@ fn reduction<const IS_PV: bool>(
         + when(node.is_cut, params::reduction_cut_node())
         + when(!node.improving, params::reduction_not_improving())
         + when(node.entry.mv.is_some_and(Move::is_noisy), params::reduction_noisy_table_move())
+        // Once the game is decided, moves differ little, and it takes depth to see the mate.
+        + when(node.alpha.abs() >= params::mating_imbalance(), params::mating_reduction())
         + when(child_cutoffs >= params::reduction_cutoff_count(), params::reduction_many_cutoffs())
         + when(
             IS_PV && node.best_move.is_some() && node.best_move != node.entry.mv,
