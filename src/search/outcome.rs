@@ -5,9 +5,9 @@ use crate::chess::{PieceKind, Position};
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.
-const EVEN_CHANCE: [f64; 3] = [283.8, -342.5, 288.0];
+const EVEN_CHANCE: [f64; 3] = [270.0, -210.0, 120.0];
 /// How much more value multiplies the odds of winning by e.
-const SPREAD: [f64; 3] = [56.0, 22.2, 75.5];
+const SPREAD: [f64; 3] = [63.5, 90.8, 7.5];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]
