@@ -11,12 +11,12 @@ pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
 const LEVELS: [(u32, [u32; 3]); 8] = [
     (600, [1, 1500, 170]),
     (1000, [30, 750, 85]),
-    (1400, [200, 320, 27]),
-    (1800, [480, 253, 18]),
-    (2000, [1400, 165, 9]),
-    (2200, [4000, 105, 4]),
-    (2600, [16000, 60, 1]),
-    (2800, [40000, 30, 0]),
+    (1500, [200, 320, 27]),
+    (1900, [480, 253, 18]),
+    (2100, [1400, 165, 9]),
+    (2300, [4000, 105, 4]),
+    (2750, [16000, 60, 1]),
+    (2800, [21000, 52, 0]),
 ];
 
 #[derive(Clone, Copy)]
@@ -72,6 +72,6 @@ mod tests {
             levels
                 .is_sorted_by(|a, b| a.nodes <= b.nodes && a.noise >= b.noise && a.blindness >= b.blindness)
         );
-        assert_eq!((Handicap::new(1400, 0).nodes, levels[127].blindness), (LEVELS[2].1[0].into(), 0));
+        assert_eq!((Handicap::new(1500, 0).nodes, levels[127].blindness), (LEVELS[2].1[0].into(), 0));
     }
 }
