@@ -49,7 +49,7 @@ fn a_bad_line_is_one_error() {
     let causes = [
         "a quote is never closed",
         "'#2' is not the name of an operation, such as bm or id",
-        "FEN 'prose' does not have 4 to 6 fields",
+        "FEN 'prose' does not have 2 to 6 fields",
         "the line is longer than the limit of 64 KiB",
         KINGS,
     ];

@@ -13,8 +13,8 @@ type Board = [Option<Piece>; 64];
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
-    /// The text, which has fewer than four fields or more than six.
-    #[error("FEN {} does not have 4 to 6 fields", Quoted(.0))]
+    /// The text, which has fewer than two fields or more than six.
+    #[error("FEN {} does not have 2 to 6 fields", Quoted(.0))]
     FieldCount(String),
     /// A field cannot be read.
     #[error("FEN field {} is not {expected}", Quoted(.text))]
@@ -46,8 +46,9 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN. The two counters may be missing, and an en passant square with no legal capture is dropped.
-    /// A castling right may name the rook's file in either variant.
+    /// Reads a FEN. It may stop after any field from the side to move on, and what it leaves out grants no right.
+    /// An en passant square with no legal capture is dropped. A castling right may name the rook's file in
+    /// either variant.
     ///
     /// ```
     /// use ferz::chess::{Position, Variant};
@@ -57,25 +58,27 @@ impl Position {
     /// # Ok::<(), ferz::notation::FenError>(())
     /// ```
     pub fn from_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let fields: Vec<_> = text.split_whitespace().take(7).collect();
-        let ([board, side, castling, en_passant, counters @ ..], ..=6) = (&fields[..], fields.len()) else {
+        // A FEN copied from an EPD record may bring its semicolon along.
+        let written: Vec<_> = text.trim_end().trim_end_matches(';').split_whitespace().take(7).collect();
+        if !(2..=6).contains(&written.len()) {
             return Err(FenError::FieldCount(text.trim().into()));
-        };
+        }
+        let mut fields = ["", "", "-", "-", "0", "1"];
+        fields[..written.len()].copy_from_slice(&written);
+        let [board, side, castling, en_passant, halfmove_clock, fullmove_number] = fields;
         let board = field(board, "8 ranks of 8 squares", read_board)?;
         let side_to_move = field(side, "'w' or 'b'", read_side)?;
         let (castling_rooks, unmatched) =
             field(castling, "'-' or castling letters", |letters| read_castling(letters, &board, variant))?;
         let en_passant = field(en_passant, "'-' or an en passant square", read_en_passant)?;
-        let counter =
-            |index: usize| counters.get(index).map_or(Ok(0), |text| field(text, "a count", read_count));
-        let halfmove_clock = counter(0)?.try_into().unwrap_or(u16::MAX);
+        let halfmove_clock = field(halfmove_clock, "a count", read_count)?.try_into().unwrap_or(u16::MAX);
         let setup = Setup {
             board,
             side_to_move,
             castling_rooks,
             en_passant,
             halfmove_clock,
-            fullmove_number: counter(1)?,
+            fullmove_number: field(fullmove_number, "a count", read_count)?,
         };
         let position = setup.build()?;
         if unmatched.is_empty() {
@@ -220,4 +223,21 @@ fn castling_pair(letter: char, board: &Board, variant: Variant) -> Option<(Squar
         file => rooks.find(|rook| rook.file_letter() == file),
     };
     Some((king, rook?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_fields_grant_no_right() {
+        let read = |rest: &str| {
+            let position = Position::from_fen(&format!("4k3/8/8/8/8/8/8/R3K3{rest}"), Variant::Standard)?;
+            Ok(position.to_fen(Variant::Standard).split_once(' ').unwrap().1.to_owned())
+        };
+        assert_eq!(read(" b"), Ok("b - - 0 1".into()));
+        assert_eq!(read(" w Q"), Ok("w Q - 0 1".into()));
+        assert_eq!(read(" w Q - 3 9; "), Ok("w Q - 3 9".into()));
+        assert!(matches!(read(""), Err(FenError::FieldCount(_))));
+    }
 }
