@@ -243,6 +243,12 @@ impl Engine {
         self.table.contains(position)
     }
 
+    /// The positions that the main thread has evaluated since the first call, with the network's scores.
+    #[cfg(feature = "internals")]
+    pub fn journal(&mut self) -> &mut Vec<(Position, i32)> {
+        self.main.evaluator.journal.get_or_insert_default()
+    }
+
     fn threads(&self) -> usize {
         1 + self.helpers.len()
     }

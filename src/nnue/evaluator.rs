@@ -41,6 +41,9 @@ pub struct Evaluator {
     /// When a king changes its view, only the difference from these is applied.
     cached_sums: Vec<Block>,
     cached_men: Vec<[Bitboard; Piece::COUNT]>,
+    /// If there is one, it gets each position that is evaluated, with its score.
+    #[cfg(feature = "internals")]
+    pub(crate) journal: Option<Vec<(Position, i32)>>,
 }
 
 impl Evaluator {
@@ -56,6 +59,8 @@ impl Evaluator {
             cached_sums: network.feature_biases.repeat(views),
             cached_men: vec![Default::default(); views],
             network,
+            #[cfg(feature = "internals")]
+            journal: None,
         };
         evaluator.reset(root);
         evaluator
@@ -119,7 +124,12 @@ impl Evaluator {
                 self.catch_up(isa, position, Color::Black);
                 let us = position.side_to_move();
                 let [ours, theirs] = [us, !us].map(|color| &self.sums[self.offset(self.top, color)..]);
-                self.network.output(isa, ours, theirs, position.occupied().len())
+                let score = self.network.output(isa, ours, theirs, position.occupied().len());
+                #[cfg(feature = "internals")]
+                if let Some(journal) = &mut self.journal {
+                    journal.push((*position, score));
+                }
+                score
             },
         )
     }

@@ -43,7 +43,7 @@ struct Memory {
 /// What a thread keeps from one search to the next.
 pub struct Worker {
     memory: HugeSlice<Memory>,
-    evaluator: Evaluator,
+    pub evaluator: Evaluator,
 }
 
 impl Worker {

@@ -60,10 +60,10 @@ impl UciChild {
                     if self.watchdog.has_fired() { "stalled" } else { "ended" }
                 );
             }
+            self.watchdog.feed();
             total += bytes.len();
             let line = String::from_utf8_lossy(bytes.trim_ascii());
             if line.starts_with(last_word) {
-                self.watchdog.feed();
                 return Ok(());
             }
             take(&line).with_context(|| format!("it printed {:?}", format!("{line:.200}")))?;
@@ -72,7 +72,7 @@ impl UciChild {
     }
 }
 
-/// Owns the child, and kills it when dropped or when a whole period passes without an answer.
+/// Owns the child, and kills it when dropped or when a whole period passes in silence.
 /// That ends a blocked read, and costs the reader no hand-over between threads.
 struct Watchdog {
     fed: Arc<AtomicBool>,

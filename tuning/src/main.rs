@@ -8,6 +8,7 @@ mod games;
 mod inspect;
 mod label;
 mod model;
+mod outputs;
 mod progress;
 mod random;
 mod record;

@@ -40,6 +40,9 @@ pub struct Labels {
     pub results_trainable: bool,
     /// The engine's name for itself.
     pub teacher: String,
+    /// Of the teacher's program or network file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teacher_crc32: Option<u32>,
     /// The settings that decide the shard's contents.
     pub recipe: String,
 }

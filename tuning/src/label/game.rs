@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use ferz::chess::{Game, Position, Status};
 
-use super::{Arguments, searcher::Searcher, teacher::Teacher};
+use super::{Recipe, searcher::Searcher, teacher::Teacher};
 use crate::record::Record;
 
 /// Larger scores are clamped, not dropped, so that the network still sees lopsided positions.
@@ -21,7 +21,7 @@ pub const MAX_REVERSIBLE_PLIES: u32 = 24;
 pub fn label_lines(
     teacher: &mut Teacher,
     searcher: &mut Searcher,
-    arguments: &Arguments,
+    recipe: &Recipe,
     start: Position,
     number: u32,
 ) -> Result<Vec<Record>> {
@@ -31,7 +31,7 @@ pub fn label_lines(
     let decided_score = DECIDED_SCORES[number as usize % DECIDED_SCORES.len()];
     let mut decided_plies = 0;
     while game.status() == Status::Ongoing && decided_plies < DECIDED_PLIES {
-        let lines = teacher.analyse(game.position(), arguments.depth)?;
+        let lines = teacher.analyse(game.position(), recipe.depth)?;
         for line in &lines {
             if let Some(centipawns) = line.centipawns
                 && let end = searcher.settler.settle(&line.end)
@@ -50,7 +50,7 @@ pub fn label_lines(
         decided_plies = if is_open { 0 } else { decided_plies + 1 };
         game.play(lines[0].first_move)?;
         if decided_plies == 0 {
-            for _ in 0..arguments.skip {
+            for _ in 0..recipe.skip {
                 let Some(mv) = searcher.glance(&game) else { break };
                 game.play(mv)?;
             }

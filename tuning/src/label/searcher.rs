@@ -41,6 +41,11 @@ impl Searcher {
         self.engine.new_game();
     }
 
+    /// What the searches have evaluated since the first call, with the network's scores.
+    pub fn journal(&mut self) -> &mut Vec<(Position, i32)> {
+        self.engine.journal()
+    }
+
     /// A plausible move, for a small part of what a teacher's search costs.
     pub fn glance(&mut self, game: &Game) -> Option<Move> {
         let mut limits = Limits::default();

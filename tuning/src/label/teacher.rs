@@ -51,6 +51,20 @@ impl Teacher {
         &self.name
     }
 
+    /// Since version 16, Stockfish shifts every score of a search against the side to move at its root.
+    pub fn check_bias(&self) -> Result<()> {
+        let version = self.name.strip_prefix("Stockfish ").unwrap_or_default();
+        let major = version.split(|letter: char| !letter.is_ascii_digit()).next().unwrap_or_default();
+        // Older builds between releases go by a date of six digits.
+        let is_biased = version.starts_with("dev") || matches!(major.parse(), Ok(16..1000u32));
+        ensure!(
+            !is_biased,
+            "the scores of {:?} are biased against the side to move: give its network file to --teacher-network",
+            self.name
+        );
+        Ok(())
+    }
+
     pub fn variant(&self) -> Variant {
         self.variant
     }

@@ -4,21 +4,22 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use ferz::{chess::Variant, internals::SCORE_SCALE};
+use ferz::chess::Variant;
 use indicatif::ProgressBar;
 use rand::RngExt;
 
 use super::{
-    Arguments, game,
+    Source, game,
+    job::Job,
+    sampling,
     searcher::{Sampler, Searcher},
     self_play,
-    starts::Starts,
     teacher::Teacher,
 };
 use crate::{
     random::{self, Generator},
     record::Record,
-    shard::{self, Labels},
+    shard,
 };
 
 /// How often a teacher may fail on one shard before the job gives up.
@@ -27,17 +28,10 @@ const ATTEMPTS: u32 = 4;
 const MAX_BARREN_GAMES: u32 = 100;
 
 pub struct Worker<'a> {
-    job: Job<'a>,
+    job: &'a Job<'a>,
+    bar: &'a ProgressBar,
     teacher: Option<Teacher>,
     searcher: Searcher,
-}
-
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    arguments: &'a Arguments,
-    recipe: &'a str,
-    starts: &'a Starts,
-    bar: &'a ProgressBar,
 }
 
 struct Played {
@@ -46,82 +40,86 @@ struct Played {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(
-        arguments: &'a Arguments,
-        recipe: &'a str,
-        starts: &'a Starts,
-        bar: &'a ProgressBar,
-    ) -> Result<Self> {
-        let searcher = Searcher::new(arguments.network.as_deref(), arguments.nodes)?;
-        Ok(Self { job: Job { arguments, recipe, starts, bar }, teacher: None, searcher })
+    pub fn new(job: &'a Job, bar: &'a ProgressBar) -> Result<Self> {
+        let searcher = Searcher::new(job.recipe.network.as_deref(), job.recipe.nodes)?;
+        Ok(Self { job, bar, teacher: None, searcher })
     }
 
     /// Writes a shard, and returns the number of its positions.
     pub fn fill(&mut self, shard: u64) -> Result<u64> {
-        let (Played { records, games }, labels) = match &self.job.arguments.teacher {
-            Some(program) => (1..ATTEMPTS)
-                .fold(self.ask_teacher(program, shard), |outcome, _| {
-                    outcome.or_else(|_| self.ask_teacher(program, shard))
-                })
-                .with_context(|| format!("the teacher {} failed {ATTEMPTS} times", program.display()))?,
-            None => self.play_itself(shard).context("self-play failed")?,
+        let job = self.job;
+        let start = |rng: &mut Generator| job.starts.pick(Variant::Chess960, rng);
+        let (Played { records, games }, teacher) = match job.source {
+            Source::Network(teacher) => {
+                let played = self.play(shard, |searcher, number, rng| {
+                    sampling::play(teacher, searcher, start(rng), number, job.recipe.keep, rng)
+                });
+                (played?, "a Stockfish network".into())
+            }
+            Source::Engine { program, .. } => self.ask_teacher(program, shard)?,
+            Source::SelfPlay => {
+                let played =
+                    self.play(shard, |searcher, number, rng| self_play::play(searcher, start(rng), number));
+                (played.context("self-play failed")?, concat!("Ferz ", env!("CARGO_PKG_VERSION")).into())
+            }
         };
-        shard::write(&self.job.arguments.manifest_path(shard), &records, games, labels)?;
+        shard::write(&job.manifest_path(shard), &records, games, job.labels(&teacher))?;
         Ok(records.len() as u64)
     }
 
-    /// Keeps the teacher for the next shard only if all went well.
-    fn ask_teacher(&mut self, program: &Path, shard: u64) -> Result<(Played, Labels)> {
-        let Job { arguments, recipe, starts, .. } = self.job;
-        let start = || Teacher::start(program, arguments.lines, Duration::from_secs(arguments.patience));
-        let mut teacher = self.teacher.take().map_or_else(start, Ok)?;
-        teacher.forget()?;
-        self.searcher.forget();
-        let mut sampler = Sampler::default();
-        let played = self.job.play(shard, |number, rng| {
-            let mut start = starts.pick(teacher.variant(), rng);
-            if arguments.sampled > 0 && rng.random_ratio(arguments.sampled, 100) {
-                start = sampler.sample(&mut self.searcher, start, rng)?;
+    /// Gives the teacher's name too. It is kept for the next shard only if all went well.
+    fn ask_teacher(&mut self, program: &Path, shard: u64) -> Result<(Played, String)> {
+        let recipe = self.job.recipe;
+        let start = || Teacher::start(program, recipe.lines, Duration::from_secs(recipe.patience));
+        let mut failures = 0;
+        loop {
+            let fault = match self.teacher.take().map_or_else(start, Ok) {
+                Ok(mut teacher) => {
+                    let name = teacher.name().to_owned();
+                    teacher.check_bias()?;
+                    self.job.check_teacher_name(&name)?;
+                    match self.play_teacher(&mut teacher, shard) {
+                        Ok(played) => {
+                            self.teacher = Some(teacher);
+                            return Ok((played, name));
+                        }
+                        Err(fault) => fault,
+                    }
+                }
+                Err(fault) => fault,
+            };
+            failures += 1;
+            if failures == ATTEMPTS {
+                return Err(fault.context(format!("the teacher {} failed {ATTEMPTS} times", program.display())));
             }
-            game::label_lines(&mut teacher, &mut self.searcher, arguments, start, number)
-        })?;
-        let labels = Labels {
-            score_scale: arguments.score_scale as f32,
-            results_trainable: false,
-            teacher: teacher.name().into(),
-            recipe: recipe.into(),
-        };
-        self.teacher = Some(teacher);
-        Ok((played, labels))
+        }
     }
 
-    fn play_itself(&mut self, shard: u64) -> Result<(Played, Labels)> {
-        let job = self.job;
-        let played = job.play(shard, |number, rng| {
-            self_play::play(&mut self.searcher, job.starts.pick(Variant::Chess960, rng), number)
-        })?;
-        let labels = Labels {
-            score_scale: SCORE_SCALE as f32,
-            results_trainable: true,
-            teacher: concat!("Ferz ", env!("CARGO_PKG_VERSION")).into(),
-            recipe: job.recipe.into(),
-        };
-        Ok((played, labels))
+    fn play_teacher(&mut self, teacher: &mut Teacher, shard: u64) -> Result<Played> {
+        let Job { recipe, starts, .. } = self.job;
+        teacher.forget()?;
+        let mut sampler = Sampler::default();
+        self.play(shard, |searcher, number, rng| {
+            let mut start = starts.pick(teacher.variant(), rng);
+            if recipe.sampled > 0 && rng.random_ratio(recipe.sampled, 100) {
+                start = sampler.sample(searcher, start, rng)?;
+            }
+            game::label_lines(teacher, searcher, recipe, start, number)
+        })
     }
-}
 
-impl Job<'_> {
     /// Plays games until the shard is full.
     fn play(
-        self,
+        &mut self,
         shard: u64,
-        mut play_game: impl FnMut(u32, &mut Generator) -> Result<Vec<Record>>,
+        mut play_game: impl FnMut(&mut Searcher, u32, &mut Generator) -> Result<Vec<Record>>,
     ) -> Result<Played> {
-        let size = self.arguments.shard_size as usize;
-        let mut rng = random::stream(self.arguments.seed, shard);
+        let size = self.job.recipe.shard_size as usize;
+        let mut rng = random::stream(self.job.seed, shard);
         let (mut records, mut games, mut barren_games) = (Vec::new(), 0, 0);
+        self.searcher.forget();
         while records.len() < size {
-            let labelled = play_game(games, &mut rng)
+            let labelled = play_game(&mut self.searcher, games, &mut rng)
                 .and_then(|labelled| {
                     barren_games = if labelled.is_empty() { barren_games + 1 } else { 0 };
                     ensure!(barren_games < MAX_BARREN_GAMES, "{barren_games} games in a row gave no label");

@@ -169,7 +169,7 @@ mod tests {
     const GAME_LENGTH: usize = 200;
 
     fn labels(results_trainable: bool) -> Labels {
-        Labels { score_scale: 100.0, results_trainable, teacher: "test".into(), recipe: String::new() }
+        Labels { score_scale: 100.0, results_trainable, teacher: "test".into(), teacher_crc32: None, recipe: String::new() }
     }
 
     fn settings(flags: &str) -> Settings {

@@ -1,0 +1,112 @@
+//! The settings that decide what shards hold.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{builder::ArgPredicate::IsPresent, value_parser};
+
+use super::{network_teacher::NetworkTeacher, teacher};
+use crate::{files, flags::within};
+
+/// The flags that only a teacher over UCI has a use for.
+const UCI_FLAGS: [&str; 6] = ["teacher", "lines", "depth", "skip", "sampled", "patience"];
+
+#[derive(Clone, clap::Args)]
+pub struct Recipe {
+    /// The Stockfish network file that scores positions from inside Ferz's searches
+    #[arg(long, conflicts_with_all = UCI_FLAGS)]
+    pub teacher_network: Option<PathBuf>,
+    /// In place of that, a UCI engine that scores the lines of its own searches: a path, or a name on the PATH
+    #[arg(long, required_unless_present_any = ["teacher_network", "self_play"])]
+    pub teacher: Option<PathBuf>,
+    /// In place of a teacher, record the scores and results of Ferz's own games
+    #[arg(long, conflicts_with_all = UCI_FLAGS, conflicts_with_all = ["teacher_network", "score_scale"])]
+    pub self_play: bool,
+    /// With --teacher-network, the chance that a level position is labelled. Lopsided ones have less
+    #[arg(long, default_value_t = 0.25, value_parser = within(0.001..=1.0))]
+    #[arg(conflicts_with_all = ["teacher", "self_play"])]
+    pub keep: f32,
+    /// With --teacher, the lines to ask of each search; each gives a label
+    #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(1..=i64::from(teacher::MAX_LINES)))]
+    pub lines: u32,
+    /// With --teacher, the depth of each search
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
+    pub depth: u32,
+    /// With --teacher, half-moves that Ferz plays at a glance after each of the teacher's, so that labels are less alike
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
+    pub skip: u32,
+    /// With --teacher, the percentage of games that start from a position inside a search by Ferz
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
+    pub sampled: u32,
+    /// With --teacher, the seconds of silence after which it is restarted
+    #[arg(long, default_value_t = 30, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    pub patience: u64,
+    /// Training reads a score as an expected result of sigmoid(score / this); 680 with --teacher-network
+    #[arg(long, default_value_t = 170, default_value_if("teacher_network", IsPresent, "680"))]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub score_scale: u32,
+    /// The percentage of games that start from an ending; 10 with --teacher-network
+    #[arg(long, default_value_t = 50, default_value_if("teacher_network", IsPresent, "10"))]
+    #[arg(value_parser = value_parser!(u32).range(0..=100))]
+    pub endings: u32,
+    /// Each of Ferz's searches ends with the iteration that passes this many nodes; 64 with --teacher-network
+    #[arg(long, default_value_t = 5000, default_value_if("teacher_network", IsPresent, "64"))]
+    #[arg(value_parser = value_parser!(u64).range(1..=100_000_000))]
+    pub nodes: u64,
+    /// The network for Ferz's searches [default: the one built in]
+    #[arg(long)]
+    pub network: Option<PathBuf>,
+    /// Positions in a shard, which then ends with the game in hand; 10000 with --self-play
+    #[arg(long, default_value_t = 250_000, default_value_if("self_play", "true", "10000"))]
+    #[arg(value_parser = value_parser!(u64).range(1..=10_000_000))]
+    pub shard_size: u64,
+}
+
+/// Where the scores come from.
+pub enum Source {
+    Network(Box<NetworkTeacher>),
+    Engine {
+        program: PathBuf,
+        crc32: u32,
+    },
+    SelfPlay,
+}
+
+impl Source {
+    pub fn teacher_crc32(&self) -> Option<u32> {
+        match self {
+            Self::Network(teacher) => Some(teacher.crc32),
+            Self::Engine { crc32, .. } => Some(*crc32),
+            Self::SelfPlay => None,
+        }
+    }
+}
+
+impl Recipe {
+    pub fn source(&self) -> Result<Source> {
+        Ok(match (&self.teacher_network, &self.teacher) {
+            (Some(file), _) => Source::Network(Box::new(NetworkTeacher::load(file)?)),
+            (None, Some(program)) => {
+                let file = which::which(program)
+                    .with_context(|| format!("the teacher {} cannot be started", program.display()))?;
+                Source::Engine { program: program.clone(), crc32: files::checksum(&file)? }
+            }
+            (None, None) => Source::SelfPlay,
+        })
+    }
+
+    /// As flags, but for the seed and the teacher, with the network known by its checksum.
+    pub fn describe(&self) -> Result<String> {
+        let Self { keep, lines, depth, score_scale, skip, sampled, endings, nodes, shard_size, .. } = self;
+        let source = if self.teacher_network.is_some() {
+            format!("--keep {keep} --score-scale {score_scale}")
+        } else if self.teacher.is_some() {
+            format!("--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}")
+        } else {
+            "--self-play".into()
+        };
+        let network = crc32fast::hash(&files::read_network(self.network.as_deref())?.to_bytes());
+        let ferz = format!("--nodes {nodes} --network crc32:{network:08x}");
+        Ok(format!("{source} --endings {endings} {ferz} --shard-size {shard_size}"))
+    }
+}

@@ -1,0 +1,69 @@
+//! Guards for the files that a job writes: one job at a time, never an input, and nothing of the user's unasked.
+
+use std::{
+    fs::{self, File, TryLockError},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use same_file::Handle;
+
+/// The sole right to write a path. The system ends it with the process, however that ends.
+pub struct Lock {
+    path: PathBuf,
+    _held: Handle,
+}
+
+impl Lock {
+    pub fn take(output: &Path) -> Result<Self> {
+        let path = output.with_added_extension("ferz-lock");
+        let cannot_write = || format!("cannot write {}", output.display());
+        loop {
+            let file = File::options().create(true).append(true).open(&path).with_context(cannot_write)?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => bail!("another job is writing {}", output.display()),
+                outcome => outcome.with_context(cannot_write)?,
+            }
+            // The last holder may have removed the file between our opening and our locking it.
+            let held = Handle::from_file(file).with_context(cannot_write)?;
+            if Handle::from_path(&path).is_ok_and(|named| named == held) {
+                return Ok(Self { path, _held: held });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Takes a file for this job to write, before any long work is done for it.
+pub fn claim(output: &Path, inputs: &[PathBuf]) -> Result<Lock> {
+    let name = output.display();
+    let names_a_file = output.file_name().is_some() && (output.is_file() || !output.exists());
+    ensure!(names_a_file, "cannot write {name}: it is not a file");
+    let is_input = inputs.iter().any(|input| same_file::is_same_file(input, output).unwrap_or(false));
+    ensure!(!is_input, "cannot write {name}: it is an input of this job");
+    Lock::take(output)
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Force {
+    /// Replace files that this job did not write. Its inputs are never replaced
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Force {
+    /// Refuses a path that is taken, unless the user has allowed that.
+    pub fn check(self, output: &Path) -> Result<()> {
+        ensure!(
+            self.force || fs::symlink_metadata(output).is_err(),
+            "{} exists, and this job did not write it: choose another --out, or give --force",
+            output.display()
+        );
+        Ok(())
+    }
+}
