@@ -133,3 +133,24 @@ fn moves_after_an_automatic_draw_count_for_nothing() {
     let game = play("4k3/8/8/1p1p1p1p/1P1P1P2/7P/8/4K3 w - -", "e1d1 e8d8 h3h4 d8e8 d1e1", Variant::Standard);
     assert_eq!(game.end(), Some((3, Status::DeadPosition)));
 }
+
+#[test]
+fn no_public_position_is_ruled_unsoundly_and_most_dead_ones_are_found() {
+    let Some(path) = common::shared_data("unwinnable.txt") else { return };
+    // For dead positions and for draws on a fallen flag, whether each was found.
+    let (mut dead, mut flag_draws) = (Vec::new(), Vec::new());
+    for line in std::fs::read_to_string(path).unwrap().lines() {
+        let (winners, fen) = line.split_once(' ').unwrap();
+        let position = Position::from_fen(fen, Variant::Standard).unwrap();
+        let can_mate = ['W', 'B'].map(|letter| winners.contains(letter));
+        let may_mate = Color::ALL.map(|color| position.may_mate(color));
+        assert!(Color::ALL.into_iter().all(|color| may_mate[color] || !can_mate[color]), "{line}");
+        dead.extend((can_mate == [false; 2]).then_some(may_mate == [false; 2]));
+        let opponent = !position.side_to_move();
+        flag_draws.extend((!can_mate[opponent]).then_some(!may_mate[opponent]));
+    }
+    for cases in [dead, flag_draws] {
+        let found = cases.iter().filter(|&&is_found| is_found).count();
+        assert!(found > 0 && 100 * found >= 94 * cases.len(), "{found} of {}", cases.len());
+    }
+}

@@ -5,45 +5,117 @@
 
 use std::collections::HashSet;
 
-use super::{Bitboard, Color, Piece, PieceKind, Position, Square, Stage, attacks};
+use super::{Bitboard, Color, Move, Piece, PieceKind, Position, Square, Stage, attacks, reach::Reach};
 
-/// The search gives up once it has seen this many positions.
-const MAX_POSITIONS: usize = 20_000;
+/// The search gives up once it has tried this many moves.
+const MAX_WORK: u32 = 600_000;
+/// Working out the [`Reach`] of the pieces counts as this many.
+const REACH_WORK: u32 = 100;
 /// It gives up sooner on a line that stays open for this many half-moves: only a forced sequence can end
 /// an open game, and those are short. This keeps the search of an ordinary position to one line.
-const MAX_OPEN_PLIES: usize = 10;
+const MAX_OPEN_PLIES: u8 = 10;
+
+/// A depth-first search of all that can follow a position.
+struct Helpmate {
+    winner: Color,
+    /// The positions that lead to the present one.
+    line: Vec<Position>,
+    pending: Vec<Branch>,
+    seen: HashSet<[u64; 5]>,
+    work: u32,
+}
+
+/// A move yet to be tried.
+struct Branch {
+    mv: Move,
+    /// The place in the line of the position that it is played in.
+    ply: u32,
+    /// How long the line has been open there.
+    open_plies: u8,
+}
+
+impl Helpmate {
+    fn is_possible(mut self, mut position: Position) -> bool {
+        let mut open_plies = 0;
+        while self.work <= MAX_WORK {
+            if position.side_to_move != self.winner && position.is_checkmate() {
+                return true;
+            }
+            let is_open = position.is_open();
+            if !position.lacks_mating_material(self.winner) && !self.is_walled_off(&position, is_open) {
+                if open_plies == MAX_OPEN_PLIES {
+                    return true;
+                }
+                self.branch(position, if is_open { open_plies + 1 } else { 0 });
+            }
+            let Some(branch) = self.pending.pop() else { return false };
+            self.line.truncate(branch.ply as usize + 1);
+            (position, open_plies) = (self.line[branch.ply as usize].after(branch.mv), branch.open_plies);
+        }
+        true
+    }
+
+    fn branch(&mut self, position: Position, open_plies: u8) {
+        let ply = self.line.len() as u32;
+        for stage in [Stage::Quiet, Stage::Noisy] {
+            let first = self.pending.len();
+            position.for_each_move(stage, |mv| {
+                self.work += 1;
+                // Open lines are too short to be worth remembering.
+                if open_plies > 0 || self.seen.insert(position.after(mv).packed()) {
+                    self.pending.push(Branch { mv, ply, open_plies });
+                }
+            });
+            // Captures are the quickest way to an open position, so they go on top. Pieces meet one sooner
+            // if they wander at random than if each must tour the board before the next has a turn.
+            let branches = &mut self.pending[first..];
+            if let Some(top) = branches.len().checked_sub(1) {
+                branches.swap(position.key as usize % (top + 1), top);
+            }
+        }
+        self.line.push(position);
+    }
+
+    /// The reach is slow to work out. It needs locked pawns, and a move that could be taken back leaves it as it was.
+    fn is_walled_off(&mut self, position: &Position, is_open: bool) -> bool {
+        let [white, black] = Color::ALL.map(|color| position.pieces(color, PieceKind::Pawn));
+        let follows_lasting_change = |parent: &Position| {
+            position.halfmove_clock == 0
+                || parent.halfmove_clock == 0 && parent.in_check()
+                || parent.en_passant.is_some()
+                || parent.castling_rooks != position.castling_rooks
+        };
+        let is_worth_trying = (white.shift(Color::White.forward()) & black).any()
+            && self.line.last().is_none_or(|parent| !is_open && follows_lasting_change(parent));
+        if !is_worth_trying {
+            return false;
+        }
+        self.work += REACH_WORK;
+        Reach::of(position).is_some_and(|reach| !reach.allows_mate(self.winner))
+    }
+}
 
 impl Position {
     /// Whether `winner` might still give mate. `false` is a proof that no series of legal moves leads there.
     pub fn may_mate(&self, winner: Color) -> bool {
-        let mut seen = HashSet::new();
-        // A move waits beside its parent's place in `parents`, as most are never made.
-        let (mut parents, mut pending) = (Vec::with_capacity(MAX_OPEN_PLIES), Vec::with_capacity(512));
-        let (mut position, mut open_plies) = (*self, 0);
-        loop {
-            if position.side_to_move != winner && position.is_checkmate() {
-                return true;
-            }
-            let Self { by_kind, by_color, side_to_move, castling_rooks, en_passant, .. } = position;
-            let is_open = position.is_open();
-            // Open lines are too short to be worth remembering.
-            if !position.lacks_mating_material(winner)
-                && (is_open || seen.insert((by_kind, by_color, side_to_move, castling_rooks, en_passant)))
-                && !position.is_walled_off(winner)
-            {
-                if open_plies == MAX_OPEN_PLIES || parents.len() == MAX_POSITIONS {
-                    return true;
-                }
-                // Captures are pushed last and so tried first: they are the quickest way to an open position.
-                for stage in [Stage::Quiet, Stage::Noisy] {
-                    position.for_each_move(stage, |mv| pending.push((parents.len(), mv)));
-                }
-                parents.push((position, if is_open { open_plies + 1 } else { 0 }));
-            }
-            let Some((parent, mv)) = pending.pop() else { return false };
-            (position, open_plies) = parents[parent];
-            position.make(mv);
-        }
+        let (line, pending) = (Vec::with_capacity(MAX_OPEN_PLIES.into()), Vec::with_capacity(512));
+        Helpmate { winner, line, pending, seen: HashSet::new(), work: 0 }.is_possible(*self)
+    }
+
+    /// All that the future depends on, in a fifth of the space.
+    fn packed(&self) -> [u64; 5] {
+        let [pawns, knights, bishops, rooks, queens, kings] = self.by_kind;
+        let en_passant = self.en_passant.map_or(Bitboard::EMPTY, Bitboard::of);
+        let mover = self.pieces(self.side_to_move, PieceKind::King);
+        let rights = self.castling_rooks | en_passant | mover;
+        [
+            self.side(Color::White),
+            pawns | rooks | queens,
+            knights | rooks | kings,
+            bishops | queens | kings,
+            rights,
+        ]
+        .map(|squares| squares.0)
     }
 
     /// Whether it is proved that neither side can mate.
@@ -68,52 +140,17 @@ impl Position {
         }
     }
 
-    /// Whether the pawns can never move or be taken, and keep all of `winner`'s men from giving check.
-    fn is_walled_off(&self, winner: Color) -> bool {
-        let pawns = self.kind(PieceKind::Pawn);
-        let is_locked = |color| {
-            let (ours, theirs) = (self.pieces(color, PieceKind::Pawn), self.pieces(!color, PieceKind::Pawn));
-            (ours.shift(color.forward()) & !pawns | attacks::pawns(color, ours) & theirs).is_empty()
-        };
-        if self.in_check() || self.en_passant.is_some() || !Color::ALL.into_iter().all(is_locked) {
-            return false;
-        }
-        let (mut king_range, mut checking_range) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        for (square, piece) in self.men().filter(|(_, piece)| piece.kind() != PieceKind::Pawn) {
-            let enemy_pawns = self.pieces(!piece.color(), PieceKind::Pawn);
-            let guarded = attacks::pawns(!piece.color(), enemy_pawns);
-            let is_king = piece.kind() == PieceKind::King;
-            let barred = pawns & !enemy_pawns | if is_king { guarded } else { Bitboard::EMPTY };
-            let (mut range, mut frontier) = (Bitboard::EMPTY, Bitboard::of(square));
-            while frontier.any() {
-                range |= frontier;
-                let steps = frontier.into_iter().map(|from| attacks::of(piece, from, pawns));
-                frontier = steps.fold(Bitboard::EMPTY, |all, step| all | step) & !barred & !range;
-            }
-            if (range & (enemy_pawns | guarded)).any() {
-                return false;
-            }
-            match (piece.color() == winner, is_king) {
-                (true, false) => checking_range |= range,
-                (false, true) => king_range = range,
-                _ => {}
-            }
-        }
-        (king_range & checking_range).is_empty()
-    }
-
     /// A guess that too much can happen for a search to see it all: there are no pawns, or a pawn has a clear
     /// run, or a queen, rook or knight has room to move.
     fn is_open(&self) -> bool {
-        let pawns = self.kind(PieceKind::Pawn);
         let is_free = |(square, piece): (Square, Piece)| match piece.kind() {
             PieceKind::Pawn => {
-                (attacks::ray(square, square.offset(piece.color().forward())) & pawns).is_empty()
+                (attacks::ray(square, square.offset(piece.color().forward())) & self.occupied()).is_empty()
             }
             PieceKind::Bishop | PieceKind::King => false,
-            _ => (attacks::of(piece, square, self.occupied()) & !self.side(piece.color())).any(),
+            _ => (attacks::of(piece, square, self.occupied()) & !self.occupied()).len() > 2,
         };
-        pawns.is_empty() || self.men().any(is_free)
+        self.kind(PieceKind::Pawn).is_empty() || self.men().any(is_free)
     }
 }
 
@@ -137,6 +174,13 @@ mod tests {
     fn a_wall_holds_if_spare_pawn_moves_cannot_open_it() {
         assert_eq!(may_mate("4k3/1p6/8/1p1p1p1p/1P1P1P1P/8/7P/4K3 w - -"), [false, false]);
         assert_eq!(may_mate("4k3/8/8/1p1p1p1p/1P1P1P1P/8/6P1/4K3 w - -"), [true, true]);
+    }
+
+    #[test]
+    fn pieces_that_can_never_move_are_part_of_the_wall() {
+        // The king on h1 guards g2 for ever, and no dark bishop can check it. A light one could take g2.
+        assert!(!may_mate("1b1b3k/b1b5/8/8/8/3B2p1/6Pp/7K w - -")[Color::Black]);
+        assert!(may_mate("1b1b3k/b1b4b/8/8/8/3B2p1/6Pp/7K w - -")[Color::Black]);
     }
 
     #[test]

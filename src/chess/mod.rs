@@ -75,6 +75,7 @@ mod moves;
 mod perft;
 mod piece;
 mod position;
+mod reach;
 mod setup;
 mod square;
 pub(crate) mod zobrist;
