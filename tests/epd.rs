@@ -34,6 +34,13 @@ fn operations_keep_their_operands() {
 }
 
 #[test]
+fn a_forgotten_semicolon_is_supplied() {
+    let record = format!(r#"{KINGS} bm Rh8 c4 dm 1 c1 "x" id "y" am Kd1; c0 I am free; pv "bm";"#);
+    let written = format!(r#"{KINGS} bm Rh8 c4; dm 1; c1 "x"; id "y"; am Kd1; c0 "I" "am" "free"; pv "bm";"#);
+    assert_eq!(record.parse::<Epd>().unwrap().to_string(), written);
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_is_saved() {
     let record = format!("{KINGS} id \"é\";");
     let file = format!("Endings, 1/2/2024\n{record}\n\n# comment\n% comment\n; comment\n  {record}\t");

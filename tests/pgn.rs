@@ -8,7 +8,7 @@ use std::{
 };
 
 use ferz::{
-    chess::{Color, Game, Outcome, Variant},
+    chess::{Color, Game, Outcome, Status, Variant},
     notation::{Element, MovetextError, PgnGame, PgnReader},
 };
 
@@ -79,6 +79,7 @@ fn movetext_reads_the_same_however_it_is_typed() {
         "e2e4 a7a6 e4e5 d7d5 e5d6 g8f6 d6c7 e7e6 c7b8q f8e7 g1f3 e8g8 1/2-1/2",
         "1. e4 a6 2. e5 d5 3. exd6 ♞f6 4. dxc7 e6 5. cxb8=♕ ♝e7 6. ♘f3 O-O 1/2-1/2",
         "1. e4 a6 2. e5 d5 3. exd6 nf6 4. dxc7 e6 5. cxb8=q be7 6. nf3 o-o 1/2-1/2",
+        "1. e4 a6; 2. e5 d5; 3. exd6 Nf6; 4. dxc7 e6; 5. cxb8=Q Be7; 6. Nf3 O−O 1/2 - 1/2",
         "% saved by a program\n1. e4 a6 2. e5 d5\n%  e4\n3. exd6 Nf6 4. dxc7 e6 5. cxb8=Q Be7 6. Nf3 O-O 1/2-1/2",
     ] {
         assert_reads_as(typed, &[clean]);
@@ -110,7 +111,7 @@ fn games_part_without_tags_or_results() {
     assert_reads_as("1. e4 e5\n\n1. d4 d5\n1. c4", &["1. e4 e5 *", "1. d4 d5 *", "1. c4 *"]);
     assert_reads_as(
         "e4 1-0 {Won.}\n\n{Next.} d4 0-1 c4",
-        &["1. e4 {Won.} 1-0", "{Next.} 1. d4 0-1", "1. c4 *"],
+        &["{Won.} 1. e4 1-0", "{Next.} 1. d4 0-1", "1. c4 *"],
     );
     assert_reads_as(
         "[Event \"a\"]\n\n[Event \"b\"]\n\n[Result \"1-0\"]\ne4\n[Event \"c\"]",
@@ -118,6 +119,122 @@ fn games_part_without_tags_or_results() {
     );
     assert_reads_as("1. e4\n\n1. d4\n\n1. ... d5", &["1. e4 *", "1. d4 d5 *"]);
     assert_reads_as(" \n", &[]);
+}
+
+#[test]
+fn a_title_may_share_a_line_with_its_game() {
+    for title in ["Ann vs Bob: ", "Game 1 ", "1. Ann - Bob (B20), 1-0; ", "Board A1 [blitz]:", "Партия "]
+    {
+        assert_reads_as(format!("{title}1. e4 e5\n2. Nf3 *"), &["1. e4 e5 2. Nf3 *"]);
+        assert_reads_as(format!("{title}[White \"Ann\"]\n1. e4 *"), &["[White \"Ann\"]\n\n1. e4 *"]);
+    }
+    assert_reads_as("Ann vs Bob: e4 e5\nNf3", &["1. e4 e5 2. Nf3 *"]);
+    assert_reads_as("Ann - Bob\n1. e4 e5\n\nCy - Di\n1. d4 d5\n\nThe end", &["1. e4 e5 *", "1. d4 d5 *"]);
+}
+
+#[test]
+fn text_that_holds_moves_is_never_skipped() {
+    for text in [
+        "1. Cf3 Cf6",
+        "Sf3",
+        "1. P-K4 P-K4",
+        "1. ee e5",
+        "It went Кf3 Кf6 and so on",
+        "Ann vs Bob 7. Nf3 Nf6",
+        "Ann vs Bob; Sf3 Sf6 2. c4 e6",
+        "rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
+        &format!("{} e4 e5", "Words. ".repeat(100)),
+    ] {
+        let games = rewrite(format!("1. d4 d5 *\n\n{text}\n\n1. c4 *").as_bytes());
+        assert!(games.len() == 3 && games[1].starts_with("game 2, line 3: "), "{text}: {games:?}");
+    }
+}
+
+#[test]
+fn an_unclosed_comment_takes_only_its_own_game() {
+    let error = "game 1, line 1: a comment opened by '{' is never closed";
+    assert_reads_as(
+        "1. e4 {oops *\n\n1. d4 d5 *\n1. c4 {Fine.} *",
+        &[error, "1. d4 d5 *", "1. c4 {Fine.} *"],
+    );
+    assert_reads_as("1. e4 {oops *\n[White \"}\"] 1. d4 *", &[error, "[White \"}\"]\n\n1. d4 *"]);
+    for game in ["1. e4 {A brace { is text.} *", "1. e4 {As in\n[Event \"Hastings\"]\n\n1. e4 e5 1-0} *"] {
+        assert_eq!(rewrite(game.as_bytes()).concat().replace('\n', " "), game.replace('\n', " "));
+    }
+}
+
+#[test]
+fn a_game_of_tags_alone_ends_where_they_repeat() {
+    assert_reads_as(
+        "[Round \"1\"][White \"Ann\"][Round \"2\"][White \"Bob\"][White \"Bob\"] e4",
+        &["[Round \"1\"]\n[White \"Ann\"]\n\n*", "[Round \"2\"]\n[White \"Bob\"]\n\n1. e4 *"],
+    );
+    let one_game = "[Annotator \"Ann\"]\n[Annotator \"Bob\"]\n\n1. e4 *";
+    assert_reads_as(one_game, &[one_game]);
+}
+
+#[test]
+fn a_last_zero_zero_is_a_double_forfeit_only_if_the_tag_says_so() {
+    let moves = "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7";
+    for (result, typed, written) in [
+        ("0-0", "0-0", "*"),
+        ("0-0", "0 - 0", "*"),
+        ("0-0", "4. 0-0 0-0", "4. O-O *"),
+        ("0-0", "4. 0-0", "4. O-O *"),
+        ("0-0", "0-0 *", "4. O-O *"),
+        ("*", "0-0", "4. O-O *"),
+    ] {
+        let tag = format!("[Result \"{result}\"]\n\n");
+        assert_reads_as(format!("{tag}{moves} {typed}"), &[&format!("{tag}{moves} {written}")]);
+    }
+}
+
+#[test]
+fn signs_become_the_glyphs_of_the_side_that_moved() {
+    assert_reads_as(
+        "1. e4↑± e5↑ 2. f4=/∞ exf4□ ⨀ 3. Nf3−+",
+        &["1. e4 $36 $16 e5 $37 2. f4 $44 exf4 $7 $22 3. Nf3 $19 *"],
+    );
+}
+
+#[test]
+fn a_pass_is_a_half_move_that_no_repetition_reaches_across() {
+    assert_reads_as("1. d4 Z0 2. e4 d6 3. --", &["1. d4 -- 2. e4 d6 3. -- *"]);
+    let game = |moves: String| PgnReader::new(moves.as_bytes()).next().unwrap().unwrap().game().clone();
+    let shuffle = "Nf3 Nf6 Ng1 Ng8 ";
+    let passed = game(format!("{shuffle} -- -- {shuffle}"));
+    assert_eq!((passed.status(), passed.position().halfmove_clock()), (Status::Ongoing, 10));
+    assert_eq!(game(format!("1. {}", "-- ".repeat(20))).end(), None);
+    assert_eq!(game(format!("-- -- {shuffle}{shuffle}")).status(), Status::ClaimThreefold);
+    assert!(game(format!("{shuffle} -- -- Nf3 Nf6 Ng1")).claim_moves().is_empty());
+}
+
+#[test]
+fn other_letters_are_read_when_given_and_never_taken_for_english() {
+    let read = |letters: &str, game: &str| {
+        let pgn =
+            PgnReader::new(game.as_bytes()).with_piece_letters(letters.parse().unwrap()).next().unwrap();
+        pgn.map(|pgn| pgn.game().moves().to_vec()).map_err(|error| error.cause)
+    };
+    let english = read("KQRBN", "e4 d5 exd5 c6 dxc6 Nf6 cxb7 Kd7 bxa8=R Qb6 Bc4").unwrap();
+    for (letters, game) in [
+        ("KDTLS", "e4 d5 exd5 c6 dxc6 Sf6 cxb7 Kd7 bxa8=T Db6 Lc4"),
+        ("kdtls", "e4 d5 exd5 c6 dxc6 Nf6 cxb7 Kd7 bxa8=R Qb6 Bc4"),
+        ("RDTFC", "e4 d5 exd5 c6 dxc6 Cf6 cxb7 Rd7 bxa8T Db6 Fc4"),
+        ("Кр,Ф,Л,С,К", "е4 d5 е:d5 с6 dхс6 Кf6 cxb7 Крd7 bxa8Л Фb6 Сс4"),
+    ] {
+        assert_eq!(read(letters, game).as_ref(), Ok(&english), "{letters}");
+    }
+    assert!(read("RDTFC", "e4 e5 Nf3").unwrap_err().contains("'Nf3' is not a move"));
+    assert!(read("KDTLS", "Se4").unwrap_err().contains("'Se4' is illegal"));
+}
+
+#[test]
+fn tags_without_quotes_keep_their_values() {
+    assert_reads_as(
+        "[White Tal, M.]\n[Round 3] [Site “Riga”]",
+        &["[White \"Tal, M.\"]\n[Round \"3\"]\n[Site \"Riga\"]\n\n*"],
+    );
 }
 
 #[test]
@@ -157,7 +274,12 @@ fn the_start_comes_from_the_fen_and_variant_tags() {
     assert!(read(ending).unwrap_err().contains("fits only Chess960"));
     assert_eq!(read(r#"[FEN "nbbrknrq/pppppppp/8/8/8/8/PPPPPPPP/NBBRKNRQ w KQkq - 0 1"]"#).unwrap(), "GDgd");
     assert_eq!(read(r#"[FEN "4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1"]"#).unwrap(), "K");
-    assert_eq!(read(r#"[Variant "Atomic"]"#).unwrap_err(), "variant 'Atomic' is not chess or Chess960");
+    assert_eq!(read(r#"[Variant "Chess 960 (Fischer Random)"]"#).unwrap(), "HAha");
+    assert_eq!(read(r#"[Variant "From Position"][FEN "4k3/8/8/8/8/8/8/4K2R w K;"]"#).unwrap(), "K");
+    for name in ["Atomic", "Atomic960", "Crazyhouse FRC", "Fischer King of the Hill", "wild/1"] {
+        let refusal = format!("variant '{name}' is not chess or Chess960");
+        assert_eq!(read(&format!("[Variant \"{name}\"]")), Err(refusal));
+    }
 }
 
 #[test]
@@ -167,12 +289,17 @@ fn a_bad_game_is_one_error_and_spares_its_neighbours() {
         ("1. e4 Sf6 2. d4 1-0", "Black's move 1: 'Sf6' is not a move such as e4, Nf3 or O-O"),
         ("1. e4 (1. e5) *", "White's move 1: 'e5' is illegal: the pawn on e2 cannot reach e5"),
         ("A fine game\n1. e4 *", "White's move 1: 'A' is not a move such as e4, Nf3 or O-O"),
-        ("1. e4 -- *", "Black's move 1: a player may not pass, except in a variation and out of check"),
+        ("1. e4 f5 2. Qh5+ -- *", "Black's move 2: a player in check or stalemate may not pass"),
+        ("1. e4 {oops e5 {Fine.} *", "a comment opened by '{' is never closed"),
+        ("2. Nf3 Nc6 *", "the moves start at number 2, with no FEN tag"),
+        ("1. e4 e5 1. d4 d5 *", "the moves start again at number 1, with no result or new line between"),
+        ("1. 5254 5755 *", "White's move 1: '5254' is not a move such as e4, Nf3 or O-O"),
+        ("1. e4 [Better d4] e5 *", "'[Better d4]' is not a tag such as [White \"Name\"]"),
         ("1. e4 {oops e5 1-0", "a comment opened by '{' is never closed"),
         ("1. e4 (1. d4 e5 1-0", "a variation opened by '(' is never closed"),
         ("1. e4 ) e5 *", "a ')' closes no variation"),
         ("(1. d4) 1. e4 *", "a variation has no move before it to replace"),
-        ("[White Tal]\n[Black \"?\"]\n1. e4 *", "'[White Tal]' is not a tag such as [White \"Name\"]"),
+        ("[White \"Tal]\n[Black \"?\"]\n1. e4 *", "'[White \"Tal]' is not a tag such as [White \"Name\"]"),
         ("[FEN \"8/8/8/8/8/8/8/8 w - -\"] *", "FEN is not a valid position: White has 0 kings"),
     ] {
         let file = format!("{good}\n\n[Event \"bad\"]\n{bad}\n\n{good}");
@@ -214,5 +341,5 @@ fn text_set_by_a_program_stays_text() {
     let reread = PgnReader::new(&pgn.to_bytes()[..]).next().unwrap().unwrap();
     assert!(reread.tags().eq(pgn.tags()) && reread.game().moves().is_empty());
     assert_eq!(reread.result(), Some(Outcome::Win(Color::Black)));
-    assert_eq!(pgn.set_movetext(vec![Element::Pass]), Err(MovetextError::IllegalPass));
+    assert_eq!(pgn.set_movetext(vec![Element::Variation(Vec::new())]), Err(MovetextError::EarlyVariation));
 }

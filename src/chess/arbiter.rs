@@ -69,7 +69,7 @@ impl Game {
         let positions = self.positions();
         let counted_out = (0..positions.len())
             .filter(|&ply| positions[ply].halfmove_clock() >= QUICKEST_FIVEFOLD)
-            .find(|&ply| status_by_counting(&positions[..ply], &positions[ply]).is_over());
+            .find(|&ply| self.status_by_counting(ply).is_over());
         let last = counted_out.unwrap_or(positions.len() - 1);
         let status = self.status_after(last);
         if !matches!(status, Status::Stalemate | Status::InsufficientMaterial | Status::DeadPosition) {
@@ -101,7 +101,9 @@ impl Game {
     /// A move that mates or stalemates ends the game by itself, and leaves nothing to claim.
     fn allows_claim_with(&self, mv: Move) -> bool {
         let next = self.position().after(mv);
-        status_by_counting(self.positions(), &next) != Status::Ongoing && next.has_legal_move()
+        let plies = self.moves().len();
+        let history = &self.positions()[plies - self.reversible_plies(plies)..];
+        status_by_counting(history, &next) != Status::Ongoing && next.has_legal_move()
     }
 
     /// How the game ends if `incident` happens now.

@@ -69,12 +69,17 @@ impl Game {
         Self { positions: vec![start], moves: Vec::new() }
     }
 
-    /// The moves must be legal.
+    /// The moves and passes must be legal.
     pub(crate) fn replay(start: Position, moves: Vec<Move>) -> Self {
         let mut positions = Vec::with_capacity(moves.len() + 1);
         positions.push(start);
         for (ply, &mv) in moves.iter().enumerate() {
-            positions.push(positions[ply].after(mv));
+            let position = &positions[ply];
+            positions.push(if mv == Move::PASS {
+                position.after_pass().expect("a legal pass")
+            } else {
+                position.after(mv)
+            });
         }
         Self { positions, moves }
     }
@@ -89,7 +94,7 @@ impl Game {
         &self.positions
     }
 
-    /// The moves played.
+    /// The moves played, with [`Move::PASS`] for a turn left out.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -98,6 +103,14 @@ impl Game {
     pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
         self.positions.push(self.position().play(mv)?);
         self.moves.push(mv);
+        Ok(())
+    }
+
+    /// Leaves out a turn, as in a game at odds or for a move that could not be read from a score sheet. It counts
+    /// as a half-move, and no repetition reaches across it. A side in check or stalemate may not pass.
+    pub fn pass(&mut self) -> Result<(), IllegalMove> {
+        self.positions.push(self.position().after_pass()?);
+        self.moves.push(Move::PASS);
         Ok(())
     }
 
@@ -123,12 +136,26 @@ impl Game {
         } else if position.is_dead() {
             Status::DeadPosition
         } else {
-            status_by_counting(&self.positions[..plies], position)
+            self.status_by_counting(plies)
         }
+    }
+
+    /// What the repetition and move-count rules alone say after that many half-moves.
+    pub(super) fn status_by_counting(&self, plies: usize) -> Status {
+        status_by_counting(
+            &self.positions[plies - self.reversible_plies(plies)..plies],
+            &self.positions[plies],
+        )
+    }
+
+    /// How many of the first `plies` half-moves follow the last capture, pawn move or pass.
+    pub(crate) fn reversible_plies(&self, plies: usize) -> usize {
+        let by_clock = self.moves[..plies].iter().rev().take(self.positions[plies].halfmove_clock() as usize);
+        by_clock.take_while(|&&mv| mv != Move::PASS).count()
     }
 }
 
-/// What the repetition and move-count rules alone say of `position`, which follows `history`.
+/// `history` holds the positions before `position` that it could repeat.
 pub(super) fn status_by_counting(history: &[Position], position: &Position) -> Status {
     match (occurrences(history, position), position.halfmove_clock()) {
         (5.., _) => Status::Fivefold,

@@ -23,14 +23,23 @@ impl Position {
         next
     }
 
+    /// The position after a turn left out, which counts as a half-move. Nobody passes out of check or stalemate.
+    pub(crate) fn after_pass(&self) -> Result<Self, IllegalMove> {
+        if self.in_check() || !self.has_legal_move() {
+            return Err(IllegalMove(Move::PASS));
+        }
+        let mut next = *self;
+        next.count_move(false);
+        next.pass();
+        Ok(next)
+    }
+
     /// Makes a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn make(&mut self, mv: Move) {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let piece = self.moved_piece(mv);
-        let is_irreversible = mv.is_capture() || piece.kind() == PieceKind::Pawn;
-        self.halfmove_clock = if is_irreversible { 0 } else { self.halfmove_clock.saturating_add(1) };
-        self.fullmove_number = self.fullmove_number.saturating_add(u32::from(us == Color::Black));
+        self.count_move(mv.is_capture() || piece.kind() == PieceKind::Pawn);
 
         self.remove(piece, from);
         if mv.is_castling() {
@@ -54,6 +63,13 @@ impl Position {
         if mv.kind() == MoveKind::DOUBLE_STEP {
             self.offer_en_passant(from.offset(us.forward()));
         }
+    }
+
+    #[inline(always)]
+    fn count_move(&mut self, is_irreversible: bool) {
+        self.halfmove_clock = if is_irreversible { 0 } else { self.halfmove_clock.saturating_add(1) };
+        self.fullmove_number =
+            self.fullmove_number.saturating_add(u32::from(self.side_to_move == Color::Black));
     }
 
     /// Hands the turn to the opponent. The mover must not be in check.

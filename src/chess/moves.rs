@@ -29,6 +29,10 @@ impl MoveKind {
 }
 
 impl Move {
+    /// A turn left out, as in a game at odds. It is legal in no position, and only [`Game::pass`](super::Game::pass)
+    /// makes it. SAN writes it `--`, and UCI `0000`.
+    pub const PASS: Self = Self::new(Square::A1, Square::A1, MoveKind::QUIET);
+
     #[inline(always)]
     pub(crate) const fn new(from: Square, to: Square, kind: MoveKind) -> Self {
         match Self::from_bits(kind.0 << 12 | (to as u16) << 6 | from as u16) {
@@ -110,6 +114,9 @@ impl Move {
 
 impl fmt::Debug for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::PASS {
+            return f.write_str("--");
+        }
         write!(f, "{}{}", self.from(), self.to())?;
         self.promotion().map_or(Ok(()), |kind| write!(f, "{}", kind.letter()))
     }

@@ -102,6 +102,9 @@ impl FromStr for Epd {
 }
 
 const COUNTERS: [&str; 2] = ["hmvc", "fmvn"];
+/// The common operations that no operand looks like.
+const OPCODES: [&str; 14] =
+    ["acd", "acn", "acs", "am", "bm", "c0", "ce", "dm", "fmvn", "hmvc", "id", "pm", "pv", "sm"];
 
 fn ends_word(letter: char) -> bool {
     letter.is_whitespace() || letter == ';'
@@ -126,11 +129,27 @@ fn read_operations(mut rest: &str) -> Result<Vec<(String, Vec<String>)>, EpdErro
             return Err(EpdError::Opcode(opcode.into()));
         }
         let mut operands = Vec::new();
+        // Free text without quotes may hold any word, such as "am".
+        let mut is_in_free_text = takes_strings(opcode);
         while let Some(letter) = rest.trim_start().chars().next().filter(|&letter| letter != ';') {
+            if !is_in_free_text && starts_operation(rest) {
+                break;
+            }
+            is_in_free_text &= letter != '"';
             operands.push(if letter == '"' { take_string(&mut rest)? } else { take_word(&mut rest).into() });
         }
         operations.push((opcode.into(), operands));
     }
+}
+
+fn takes_strings(opcode: &str) -> bool {
+    matches!(opcode.as_bytes(), b"id" | [b'c' | b'v', b'0'..=b'9'])
+}
+
+/// Suites forget the `;` between operations. But `c4` is a move, unless a string follows it.
+fn starts_operation(mut text: &str) -> bool {
+    let word = take_word(&mut text);
+    OPCODES.contains(&word) || takes_strings(word) && text.trim_start().starts_with('"')
 }
 
 fn take_string(rest: &mut &str) -> Result<String, EpdError> {
@@ -154,10 +173,15 @@ impl fmt::Display for Epd {
         f.write_str(&fen.split(' ').take(4).collect::<Vec<_>>().join(" "))?;
         for (opcode, operands) in self.operations() {
             write!(f, " {opcode}")?;
-            let takes_strings = matches!(opcode.as_bytes(), b"id" | [b'c' | b'v', b'0'..=b'9']);
+            let needs_quotes = |operand: &String| {
+                operand.is_empty()
+                    || operand.contains(ends_word)
+                    || operand.contains('"')
+                    || OPCODES.contains(&&**operand)
+            };
+            let is_quoted = takes_strings(opcode) || operands.iter().any(needs_quotes);
             for operand in operands {
-                if takes_strings || operand.is_empty() || operand.contains(ends_word) || operand.contains('"')
-                {
+                if is_quoted {
                     write!(f, " \"{}\"", operand.replace('\\', "\\\\").replace('"', "\\\""))?;
                 } else {
                     write!(f, " {operand}")?;

@@ -10,6 +10,8 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use super::Quoted;
 
 const READ_SIZE: usize = 64 << 10;
+/// How far the end of an overlong game or line is sought. A small archive can unpack to one with no end.
+const MAX_SKIPPED: usize = 64 << 20;
 
 /// The encoding of a file that has no byte-order mark. Parse it from a name such as `latin1` or `utf-16le`.
 /// The default is UTF-8, with other bytes passed through as they are.
@@ -39,6 +41,8 @@ pub(super) struct Input<R> {
     lines_consumed: u64,
     follows_cr: bool,
     is_exhausted: bool,
+    /// An error that waits until the text before it has been read.
+    failure: Option<io::Error>,
 }
 
 impl<R: Read> Input<R> {
@@ -56,6 +60,7 @@ impl<R: Read> Input<R> {
             lines_consumed: 0,
             follows_cr: false,
             is_exhausted: false,
+            failure: None,
         }
     }
 
@@ -83,6 +88,9 @@ impl<R: Read> Input<R> {
     /// Reads on. A long pending text doubles, so a reader that starts again at each call stays linear.
     /// An error ends the input.
     pub fn extend(&mut self) -> io::Result<()> {
+        if let Some(error) = self.failure.take() {
+            return Err(self.end_with(error));
+        }
         self.buffer.drain(..self.consumed);
         self.consumed = 0;
         let wanted =
@@ -94,9 +102,8 @@ impl<R: Read> Input<R> {
                 Ok(length) => self.append(&chunk[..length]),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
-                    self.is_exhausted = true;
-                    self.buffer.clear();
-                    return Err(error);
+                    self.failure = Some(error);
+                    break;
                 }
             }
         }
@@ -106,7 +113,8 @@ impl<R: Read> Input<R> {
     /// Drops text until `is_wanted` holds for what follows a line end, of which it is shown a few bytes.
     pub fn skip_until(&mut self, is_wanted: impl Fn(&[u8]) -> bool) -> io::Result<()> {
         const SHOWN: usize = 8;
-        loop {
+        let mut skipped = 0;
+        while skipped < MAX_SKIPPED {
             let text = self.pending();
             let searched = if self.is_exhausted { text.len() } else { text.len().saturating_sub(SHOWN) };
             let found = (0..searched).find(|&at| text[at] == b'\n' && is_wanted(&text[at + 1..]));
@@ -114,8 +122,19 @@ impl<R: Read> Input<R> {
             if found.is_some() || self.is_exhausted {
                 return Ok(());
             }
+            skipped += searched;
             self.extend()?;
         }
+        Err(self.end_with(io::Error::other(format!(
+            "no end is in sight within the limit of {} MiB",
+            MAX_SKIPPED >> 20
+        ))))
+    }
+
+    fn end_with(&mut self, error: io::Error) -> io::Error {
+        self.buffer.truncate(self.consumed);
+        self.is_exhausted = true;
+        error
     }
 
     fn append(&mut self, bytes: &[u8]) {

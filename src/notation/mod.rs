@@ -11,9 +11,11 @@
 mod epd;
 mod fen;
 mod input;
+mod letters;
 mod objection;
 mod pgn;
 mod quote;
+mod remedy;
 mod san;
 mod start;
 mod uci_move;
@@ -22,8 +24,10 @@ mod written;
 pub use epd::{Epd, EpdError, EpdReader};
 pub use fen::FenError;
 pub use input::{Encoding, UnknownEncoding};
+pub use letters::{PieceLetters, PieceLettersError};
 pub use pgn::{Element, MovetextError, PgnError, PgnGame, PgnReader, Text};
 pub(crate) use quote::Quoted;
+pub use remedy::Remedy;
 pub use san::SanError;
 pub use uci_move::UciMoveError;
 

@@ -1,6 +1,7 @@
 use std::fmt;
 
 /// Shows a user's word in a message: in quotes, on one line of ASCII, and cut short if it is huge.
+/// With `{:#}`, the letters of other alphabets are shown as they are.
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
@@ -11,6 +12,7 @@ impl fmt::Display for Quoted<'_> {
         for letter in letters.by_ref().take(MAX_SHOWN) {
             match letter {
                 ' '..='~' => write!(f, "{letter}")?,
+                _ if f.alternate() && letter.is_alphanumeric() => write!(f, "{letter}")?,
                 _ => write!(f, "{}", letter.escape_default())?,
             }
         }

@@ -1,8 +1,8 @@
 //! Standard algebraic notation, written strictly and read as people write it.
 
 use super::{
-    Quoted, objection,
-    written::{Readings, Step, Written},
+    Quoted, Remedy, objection,
+    written::{Readings, Step, Written, looks_like_move},
 };
 use crate::chess::{Bitboard, Castling, IllegalMove, Move, Piece, PieceKind, Position, attacks};
 
@@ -11,10 +11,10 @@ use crate::chess::{Bitboard, Castling, IllegalMove, Move, Piece, PieceKind, Posi
 #[non_exhaustive]
 pub enum SanError {
     /// The text, which does not have the shape of a move.
-    #[error("{} is not a move such as e4, Nf3 or O-O", Quoted(.0))]
+    #[error("{:#} is not a move such as e4, Nf3 or O-O", Quoted(.0))]
     Malformed(String),
     /// The position has no such move.
-    #[error("{} is illegal: {reason}", Quoted(.text))]
+    #[error("{:#} is illegal: {reason}", Quoted(.text))]
     #[non_exhaustive]
     Illegal {
         /// The move as written.
@@ -23,7 +23,7 @@ pub enum SanError {
         reason: String,
     },
     /// More than one legal move fits.
-    #[error("{} is ambiguous: it could be {}", Quoted(.text), .candidates.join(" or "))]
+    #[error("{:#} is ambiguous: it could be {}", Quoted(.text), .candidates.join(" or "))]
     #[non_exhaustive]
     Ambiguous {
         /// The move as written.
@@ -33,9 +33,32 @@ pub enum SanError {
     },
 }
 
+impl SanError {
+    /// What might let the move be read.
+    pub fn remedy(&self) -> Option<Remedy> {
+        let Self::Malformed(text) = self else { return None };
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            return Some(Remedy::Encoding);
+        }
+        let has_foreign_letter =
+            text.contains(|letter: char| letter.is_alphabetic() && !letter.is_ascii_lowercase());
+        (has_foreign_letter && looks_like_move(text)).then_some(Remedy::PieceLetters)
+    }
+
+    /// The same error, for the move as it was written before translation.
+    pub(super) fn about(mut self, original: &str) -> Self {
+        let (Self::Malformed(text) | Self::Illegal { text, .. } | Self::Ambiguous { text, .. }) = &mut self;
+        *text = original.into();
+        self
+    }
+}
+
 impl Position {
-    /// A legal move in SAN, with `+` or `#` where it checks or mates.
+    /// A legal move in SAN, with `+` or `#` where it checks or mates. [`Move::PASS`] is `--`.
     pub fn to_san(&self, mv: Move) -> Result<String, IllegalMove> {
+        if mv == Move::PASS {
+            return Ok("--".into());
+        }
         self.play(mv).map(|_| self.san(mv))
     }
 

@@ -18,6 +18,9 @@ pub enum UciMoveError {
 impl Move {
     /// The move in UCI notation.
     pub fn to_uci(self, variant: Variant) -> String {
+        if self == Self::PASS {
+            return "0000".into();
+        }
         let mut text = format!("{}{}", self.from(), self.uci_target(variant));
         text.extend(self.promotion().map(PieceKind::letter));
         text

@@ -51,8 +51,8 @@ impl Readings {
         Self { plain, with_lower_case_piece: None }
     }
 
-    pub fn is_move(&self) -> bool {
-        self.plain.or(self.with_lower_case_piece).is_some()
+    pub fn is_castling(&self) -> bool {
+        matches!(self.plain, Some(Written::Castling { .. }))
     }
 
     /// Whether the text can only be a piece's move written in lower case, as `nf3` and `be2` are.
@@ -65,12 +65,22 @@ impl Readings {
     }
 }
 
+/// Whether a word could be a move in some language or notation: `Nf3`, `Sf3`, `Кf3`, `P-K4` or `5254`.
+pub(super) fn looks_like_move(word: &str) -> bool {
+    let mut signs = word.chars().filter(|sign| !"xх×:-".contains(*sign)).peekable();
+    let letters =
+        std::iter::from_fn(|| signs.next_if(|sign| sign.is_alphabetic() || !sign.is_ascii())).take(4).count();
+    let digits = signs.take_while(char::is_ascii_digit).take(2).count();
+    let is_numeric = word.len() == 4 && word.bytes().all(|digit| (b'1'..=b'8').contains(&digit));
+    matches!((letters, digits), (1..=3, 1)) || is_numeric || Readings::of(word).is_castling()
+}
+
 /// The letters and digits that tell one move from another: at least two, with figurines turned to capitals.
 fn significant_letters(text: &str) -> Option<ArrayVec<u8, 9>> {
     let mut letters = ArrayVec::new();
     for letter in text.trim().chars() {
         let letter = match letter {
-            'x' | 'X' | ':' | '×' | '-' | '‐'..='—' | '=' | '/' | '(' | ')' => continue,
+            'x' | 'X' | ':' | '×' | '-' | '‐'..='—' | '−' | '=' | '/' | '(' | ')' => continue,
             '+' | '#' | '†' | '‡' | '!' | '?' | '.' | ' ' | '\u{fe0e}' | '\u{fe0f}' => continue,
             '♔'..='♟' => b"KQRBNP"[(letter as usize - '♔' as usize) % 6],
             _ if letter.is_ascii_alphanumeric() => letter as u8,

@@ -1,62 +1,74 @@
 //! Finds where one game ends and the next begins, in files that may leave out tags, results and empty lines.
 
-use super::lexer::{Lexer, Token, is_move};
+use super::{
+    lexer::{Lexer, Token},
+    prose,
+    tag::Tag,
+};
 
-pub(super) const MAX_TOKENS: usize = 200_000;
-/// More than any token but a comment looks past its own end, if its line goes on.
-const LOOKAHEAD: usize = 1024;
+pub(super) const MAX_ITEMS: usize = 200_000;
+/// The tags that say which game this is. A second one of them belongs to the next game.
+const IDENTIFYING_TAGS: [&str; 4] = ["Event", "White", "Black", "FEN"];
+/// Further down than this, other tags are not checked for repeats, which would take quadratic time.
+const USUAL_TAGS: usize = 64;
 
 /// The first game of a text, or the last comments of a file.
+#[derive(Default)]
 pub(super) struct Frame<'a> {
     /// Each with its offset in the text.
     pub tokens: Vec<(usize, Token<'a>)>,
+    /// The tokens other than move numbers.
+    pub items: usize,
     pub length: usize,
     /// The text that follows could change it.
     pub is_provisional: bool,
     has_tags: bool,
     has_movetext: bool,
-    has_result: bool,
+    has_ended: bool,
+    /// Prose has turned out to stand inside the game, so there is no use in looking past it again.
+    has_prose: bool,
     /// Of the main line, counting no further than two.
     first_moves: usize,
     depth: usize,
 }
 
 impl<'a> Frame<'a> {
-    /// It stops at one token more than `MAX_TOKENS`.
+    /// It stops at one item more than `MAX_ITEMS`.
     pub fn find(text: &'a [u8]) -> Self {
         let mut lexer = Lexer::new(text);
-        let mut frame = Self {
-            tokens: Vec::with_capacity(256),
-            length: 0,
-            is_provisional: false,
-            has_tags: false,
-            has_movetext: false,
-            has_result: false,
-            first_moves: 0,
-            depth: 0,
-        };
-        while frame.tokens.len() <= MAX_TOKENS {
+        let mut frame = Self { tokens: Vec::with_capacity(256), ..Self::default() };
+        while frame.items <= MAX_ITEMS {
             frame.length = lexer.at;
             let line_ends = lexer.skip_spaces();
-            if frame.has_result && line_ends > 1 {
+            if frame.has_ended && line_ends > 1 {
+                frame.is_provisional = lexer.has_run_out;
                 return frame;
             }
-            if !frame.is_game() && lexer.is_at_title() {
-                lexer.skip_line();
+            if !frame.is_game() && skip_prose(&mut lexer) {
                 continue;
             }
+            if line_ends > 1 && frame.ends_at_title(&mut lexer) {
+                break;
+            }
             let offset = lexer.at;
-            let Some(token) = lexer.next_token() else {
+            let Some(mut token) = lexer.next_token() else {
                 frame.length = text.len();
                 break;
             };
+            // Among moves, `[Better Nf3]` is a remark. Only where tags stand may one do without quotes.
+            if matches!(token, Token::Tag(tag) if !tag.is_quoted)
+                && frame.has_movetext
+                && !frame.is_gap(line_ends)
+            {
+                token = Token::BrokenTag(&text[offset..lexer.at]);
+            }
             if frame.ends_before(token, line_ends) {
+                frame.hand_on_repeated_tags();
                 break;
             }
             frame.push(offset, token);
         }
-        let unread = &text[lexer.at..];
-        frame.is_provisional = lexer.has_run_out || unread.len() < LOOKAHEAD && !unread.contains(&b'\n');
+        frame.is_provisional = lexer.is_provisional();
         frame
     }
 
@@ -66,43 +78,114 @@ impl<'a> Frame<'a> {
 
     fn ends_before(&self, token: Token, line_ends: usize) -> bool {
         match token {
-            Token::Comment(_) | Token::UnclosedComment => false,
-            _ if self.has_result => true,
-            Token::Tag { name, .. } => self.has_movetext || line_ends > 1 && self.has_tag(name),
-            Token::BrokenTag(_) => self.has_movetext && line_ends > 1,
+            Token::Comment(_) => false,
+            Token::BrokenTag(_) => self.has_movetext && self.is_gap(line_ends),
+            _ if self.has_ended => true,
+            Token::Tag(tag) => self.has_movetext || self.starts_next_tags(tag, line_ends),
             // After one move only, a new line may just number Black's reply that way.
-            Token::MoveNumber(b"1.") => {
-                self.depth == 0 && matches!((self.first_moves, line_ends), (2, 1..) | (1, 2..))
+            Token::MoveNumber(b"1.") if self.depth == 0 => {
+                matches!((self.first_moves, line_ends), (2, 1..) | (1, 2..))
             }
-            _ => false,
+            // The `)` of a variation has been forgotten.
+            Token::MoveNumber(b"1.") => line_ends > 1 && !self.is_at_start_of_variation(),
+            Token::Close => false,
+            _ => line_ends > 1 && matches!(self.last(), Some(Token::Result(_))),
         }
     }
 
-    /// A game of tags alone ends where its first few start again.
-    fn has_tag(&self, wanted: &[u8]) -> bool {
-        self.tokens
-            .iter()
-            .take(16)
-            .any(|(_, token)| matches!(token, Token::Tag { name, .. } if *name == wanted))
+    /// Whether that many line ends set what follows apart from the moves.
+    fn is_gap(&self, line_ends: usize) -> bool {
+        line_ends > usize::from(!self.has_ended)
+    }
+
+    /// A game with no result ends at the prose that stands between it and the next game.
+    fn ends_at_title(&mut self, lexer: &mut Lexer) -> bool {
+        let is_text = |token: Token| matches!(token, Token::Word(_)) && !token.looks_like_move();
+        if !self.has_movetext
+            || self.depth > 0
+            || self.has_prose
+            || !lexer.clone().next_token().is_some_and(is_text)
+        {
+            return false;
+        }
+        let start = lexer.at;
+        while skip_prose(lexer) {
+            lexer.skip_spaces();
+        }
+        self.has_prose = !matches!(lexer.next_token(), None | Some(Token::Tag(_) | Token::MoveNumber(b"1.")));
+        lexer.rewind(start);
+        !self.has_prose
+    }
+
+    /// A game of tags alone ends where they start again.
+    fn starts_next_tags(&self, tag: Tag, line_ends: usize) -> bool {
+        let is_telling = is_identifying(tag) || line_ends > 1 && self.tokens.len() < USUAL_TAGS;
+        is_telling && has_tag(&self.tokens, tag) && (line_ends > 1 || self.last() != Some(Token::Tag(tag)))
+    }
+
+    /// The next game's tags may have begun before the one that gave them away.
+    fn hand_on_repeated_tags(&mut self) {
+        while !self.has_movetext
+            && self.tokens.len() < USUAL_TAGS
+            && let [earlier @ .., (offset, Token::Tag(tag))] = &self.tokens[..]
+            && has_tag(earlier, *tag)
+        {
+            self.length = *offset;
+            self.tokens.pop();
+        }
+    }
+
+    fn is_at_start_of_variation(&self) -> bool {
+        matches!(
+            self.tokens.iter().rfind(|(_, token)| !matches!(token, Token::Comment(_))),
+            Some((_, Token::Open))
+        )
+    }
+
+    fn last(&self) -> Option<Token<'a>> {
+        self.tokens.last().map(|&(_, token)| token)
     }
 
     fn push(&mut self, offset: usize, token: Token<'a>) {
         match token {
-            Token::Tag { .. } | Token::BrokenTag(_) => self.has_tags = true,
+            Token::Tag(_) | Token::BrokenTag(_) => self.has_tags = true,
             Token::Comment(_) => {}
             _ => self.has_movetext = true,
         }
         match token {
             Token::Open => self.depth += 1,
             Token::Close => self.depth = self.depth.saturating_sub(1),
-            Token::Word(word) if self.depth == 0 && self.first_moves < 2 && is_move(word) => {
-                self.first_moves += 1
+            // With no tags, what stands before `1.` cannot be part of the game.
+            Token::Word(_) if self.depth == 0 && self.first_moves < 2 => {
+                self.first_moves += usize::from(!self.has_tags || token.looks_like_move())
             }
-            Token::Result(_) if self.depth == 0 => self.has_result = true,
+            Token::Result(_) if self.depth == 0 => self.has_ended = true,
+            Token::UnclosedComment => self.has_ended = true,
             _ => {}
         }
-        if !matches!(token, Token::MoveNumber(_)) {
+        let is_redundant = match token {
+            Token::MoveNumber(_) => matches!(self.last(), Some(Token::MoveNumber(_))),
+            Token::Tag(tag) => self.last() == Some(token) && is_identifying(tag),
+            _ => false,
+        };
+        self.items += usize::from(!matches!(token, Token::MoveNumber(_)));
+        if !is_redundant {
             self.tokens.push((offset, token));
         }
     }
+}
+
+/// Returns whether there was any.
+fn skip_prose(lexer: &mut Lexer) -> bool {
+    let length = prose::length(lexer.rest());
+    lexer.at += length;
+    length > 0
+}
+
+fn is_identifying(tag: Tag) -> bool {
+    IDENTIFYING_TAGS.iter().any(|name| tag.is(name))
+}
+
+fn has_tag(tokens: &[(usize, Token)], wanted: Tag) -> bool {
+    tokens.iter().any(|(_, token)| matches!(token, Token::Tag(tag) if tag.is(wanted.name)))
 }

@@ -1,32 +1,30 @@
 //! Cuts PGN into tokens. It works on bytes, as names and comments need not be UTF-8.
 
-use super::read_result;
-use crate::{chess::Outcome, notation::written::Readings};
+use super::{
+    comment::{self, Extent},
+    glyph,
+    result::Score,
+    tag::Tag,
+};
+use crate::{chess::Outcome, notation::written::looks_like_move};
 
 /// Spaces other than ASCII's: a no-break space, and the byte-order mark of a file that was joined on.
 const WIDE_SPACES: [&str; 2] = ["\u{a0}", "\u{feff}"];
-
-/// Marks that stand for a numeric annotation glyph. Longer ones come before those that they start or end with.
-#[rustfmt::skip]
-const GLYPHS: [(&str, u8); 20] = [
-    ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2),
-    ("+/=", 14), ("=/+", 15), ("+/-", 16), ("-/+", 17), ("+=", 14), ("=+", 15), ("+-", 18), ("-+", 19),
-    ("=", 10), ("∞", 13), ("⩲", 14), ("⩱", 15), ("±", 16), ("∓", 17),
-];
+/// More than any token but a comment looks past its own end, if its line goes on.
+const LOOKAHEAD: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
-    /// The value still has its backslashes.
-    Tag {
-        name: &'a [u8],
-        value: &'a [u8],
-    },
+    Tag(Tag<'a>),
     BrokenTag(&'a [u8]),
     Comment(&'a [u8]),
+    /// It takes in the rest of its game.
     UnclosedComment,
     Open,
     Close,
     Nag(u8),
+    /// A sign such as `!?` or `↑`, with its glyph.
+    Sign(u8),
     /// `None` is `*`.
     Result(Option<Outcome>),
     MoveNumber(&'a [u8]),
@@ -34,6 +32,18 @@ pub(super) enum Token<'a> {
     Word(&'a [u8]),
 }
 
+impl Token<'_> {
+    pub fn looks_like_move(&self) -> bool {
+        matches!(self, Self::Word(word) if looks_like_move(&String::from_utf8_lossy(word)))
+    }
+
+    pub fn move_number(&self) -> Option<u64> {
+        let Self::MoveNumber(text) = self else { return None };
+        str::from_utf8(&text[..digits(text)]).ok()?.parse().ok()
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
     text: &'a [u8],
     pub at: usize,
@@ -41,29 +51,13 @@ pub(super) struct Lexer<'a> {
     pub has_run_out: bool,
 }
 
-pub(super) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_+#=:-".contains(&byte)
-}
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
 
-pub(super) fn is_move(word: &[u8]) -> bool {
-    Readings::of(&String::from_utf8_lossy(word)).is_move()
-}
-
-fn is_space(byte: u8) -> bool {
-    // People put commas between moves, and old files end in Ctrl-Z.
-    byte.is_ascii_whitespace() || byte == b',' || byte == 0x1a
-}
-
-fn wide_space(text: &[u8]) -> Option<usize> {
-    WIDE_SPACES.iter().find(|space| text.starts_with(space.as_bytes())).map(|space| space.len())
-}
-
-fn span(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    text.iter().position(|&byte| !is_part(byte)).unwrap_or(text.len())
-}
-
-fn first_line(text: &[u8]) -> &[u8] {
-    &text[..span(text, |byte| byte != b'\n')]
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.skip_spaces();
+        self.next_token()
+    }
 }
 
 impl<'a> Lexer<'a> {
@@ -71,29 +65,35 @@ impl<'a> Lexer<'a> {
         Self { text, at: 0, has_run_out: false }
     }
 
-    fn rest(&self) -> &'a [u8] {
+    pub fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
     }
 
-    fn take(&mut self, length: usize) -> &'a [u8] {
-        self.at += length;
-        &self.text[self.at - length..self.at]
+    /// Whether more text could change the tokens so far.
+    pub fn is_provisional(&self) -> bool {
+        self.has_run_out || self.rest().len() < LOOKAHEAD && !self.rest().contains(&b'\n')
     }
 
-    pub fn skip_line(&mut self) {
-        self.at += first_line(self.rest()).len();
+    /// Goes back after a look ahead.
+    pub fn rewind(&mut self, at: usize) {
+        self.has_run_out = self.is_provisional();
+        self.at = at;
+    }
+
+    fn cut(&mut self, length: usize) -> &'a [u8] {
+        self.at += length;
+        &self.text[self.at - length..self.at]
     }
 
     /// Skips spaces and `%` lines, and returns how many line ends that took.
     pub fn skip_spaces(&mut self) -> usize {
         let mut line_ends = 0;
         while let Some(&byte) = self.rest().first() {
-            if is_space(byte) {
+            if is_space(byte) || byte == b';' && self.is_at_separator() {
                 line_ends += usize::from(byte == b'\n');
                 self.at += 1;
             } else if byte == b'%' && (line_ends > 0 || self.at == 0) {
-                self.skip_line();
-                self.at += self.rest().len().min(1);
+                self.at = self.text.len().min(self.at + first_line(self.rest()).len() + 1);
             } else if let Some(length) = wide_space(self.rest()) {
                 self.at += length;
             } else {
@@ -103,23 +103,14 @@ impl<'a> Lexer<'a> {
         line_ends
     }
 
-    /// Whether the line ahead is prose, not the start of a game: it has no move, or is neither numbered nor
-    /// mostly moves.
-    pub fn is_at_title(&self) -> bool {
-        let mut line = Lexer::new(first_line(&self.rest()[..self.rest().len().min(200)]));
-        let (mut moves, mut others, mut is_numbered) = (0, 0, false);
-        while let Some(token) = line.next_token() {
-            match token {
-                Token::Word(word) if is_move(word) => moves += 1,
-                Token::Word(_) => others += 1,
-                Token::MoveNumber(number) => is_numbered |= moves + others == 0 && number.ends_with(b"."),
-                Token::Open | Token::Close | Token::Nag(_) | Token::Result(_) => {}
-                _ if moves + others == 0 => return false,
-                _ => break,
-            }
-            line.skip_spaces();
-        }
-        !self.rest().is_empty() && (moves == 0 || !is_numbered && moves <= others)
+    /// The semicolon of `1. e4 e5; 2. Nf3` is punctuation. As a comment it would hide the rest of the game.
+    fn is_at_separator(&self) -> bool {
+        let ends_move = |byte: &u8| byte.is_ascii_alphanumeric() || b"+#!?".contains(byte);
+        let next = &self.rest()[1..];
+        let next = next.strip_prefix(b" ").unwrap_or(next);
+        self.text[..self.at].last().is_some_and(ends_move)
+            && digits(next) > 0
+            && matches!(next[digits(next)..], [b'.', after, ..] if !after.is_ascii_digit())
     }
 
     /// The token that starts here, where there must be no space.
@@ -135,96 +126,69 @@ impl<'a> Lexer<'a> {
             b'*' => single(Token::Result(None)),
             b'[' => self.tag(),
             b'{' => self.comment(),
-            b';' => Token::Comment(&self.take(first_line(rest).len())[1..]),
+            b';' => Token::Comment(&self.cut(first_line(rest).len())[1..]),
             b'$' => {
-                let word = self.take(1 + span(&rest[1..], |byte| byte.is_ascii_digit()));
+                let word = self.cut(1 + digits(&rest[1..]));
                 String::from_utf8_lossy(&word[1..]).parse().map_or(Token::Word(word), Token::Nag)
             }
             byte if byte.is_ascii_alphabetic() => self.word(),
             _ => self
                 .result()
                 .or_else(|| self.move_number())
-                .or_else(|| self.glyph())
+                .or_else(|| self.sign())
                 .unwrap_or_else(|| self.word()),
         })
     }
 
     fn tag(&mut self) -> Token<'a> {
-        let rest = self.rest();
-        let after_blanks = |at: usize| at + span(&rest[at..], |byte| byte == b' ' || byte == b'\t');
-        let name_start = after_blanks(1);
-        let name = &rest[name_start..][..span(&rest[name_start..], is_name_byte)];
-        let quote = after_blanks(name_start + name.len());
-        // Many programs escape neither quotes nor backslashes, so only a quote before `]` ends a value, and
-        // an escaped one will do if the line has no other.
-        let (mut end, mut is_escaped) = (None, false);
-        if !name.is_empty() && rest.get(quote) == Some(&b'"') {
-            for (at, &byte) in rest.iter().enumerate().skip(quote + 1).take_while(|(_, byte)| **byte != b'\n')
-            {
-                if byte == b'"' && rest.get(after_blanks(at + 1)) == Some(&b']') {
-                    end = Some(at);
-                    if !is_escaped {
-                        break;
-                    }
-                }
-                is_escaped = byte == b'\\' && !is_escaped;
+        match Tag::quoted(self.rest()).or_else(|| Tag::unquoted(self.rest())) {
+            Some((tag, length)) => {
+                self.at += length;
+                Token::Tag(tag)
             }
+            None => Token::BrokenTag(self.cut(first_line(self.rest()).len())),
         }
-        let Some(end) = end else { return Token::BrokenTag(self.take(first_line(rest).len())) };
-        self.at += after_blanks(end + 1) + 1;
-        Token::Tag { name, value: &rest[quote + 1..end] }
     }
 
-    /// A comment may quote a game's tags. But if another `{` or the end of the text comes before its `}`,
-    /// it was never closed and those tags start the next game.
     fn comment(&mut self) -> Token<'a> {
         let rest = self.rest();
-        let mut next_game = None;
-        for (at, &byte) in rest.iter().enumerate().skip(1) {
-            match (byte, next_game) {
-                (b'}', _) => return Token::Comment(&self.take(at + 1)[1..at]),
-                (b'\n', None) if rest[at..].starts_with(b"\n[Event \"") => next_game = Some(at),
-                (b'{', Some(length)) => {
-                    self.at += length;
-                    return Token::UnclosedComment;
-                }
-                _ => {}
-            }
+        let extent = comment::extent(rest);
+        if let Extent::Closed(length) = extent {
+            return Token::Comment(&self.cut(length)[1..length - 1]);
         }
-        self.has_run_out = true;
-        self.at += next_game.unwrap_or(rest.len());
+        let end = comment::end_of_game(rest);
+        self.has_run_out |= end.is_none() || matches!(extent, Extent::CutShort);
+        self.at += end.unwrap_or(rest.len());
         Token::UnclosedComment
     }
 
     fn result(&mut self) -> Option<Token<'a>> {
-        let rest = &self.rest()[..self.rest().len().min(12)];
-        if !matches!(
-            rest,
-            [b'0' | b'1', b'-' | b'/' | b':' | 0x80..=0xff, ..] | [b'0', b'.', ..] | [0x80..=0xff, ..]
-        ) {
-            return None;
-        }
-        let length = (1..rest.len()).find(|&at| ends_word(&rest[at..])).unwrap_or(rest.len());
-        let outcome = read_result(&rest[..length])?;
-        self.at += length;
-        Some(Token::Result(Some(outcome)))
+        let (score, after) =
+            Score::split(self.rest()).filter(|(_, after)| after.is_empty() || ends_word(after))?;
+        let text = self.cut(self.rest().len() - after.len());
+        Some(match score {
+            Score::Decided(outcome) => Token::Result(Some(outcome)),
+            Score::DoubleForfeit => Token::Word(text),
+        })
     }
 
     fn move_number(&mut self) -> Option<Token<'a>> {
         let rest = self.rest();
-        let mut length = if rest[0] == b'0' { 0 } else { span(rest, |byte| byte.is_ascii_digit()) };
+        let number = if rest[0] == b'0' { 0 } else { digits(rest) };
+        let mut length = number;
         while let Some(dots) =
             [".", "…", " ..", " …"].iter().find(|dots| rest[length..].starts_with(dots.as_bytes()))
         {
             length += dots.len();
         }
-        (length > 0).then(|| Token::MoveNumber(self.take(length)))
+        // Four digits with no dot are a move of correspondence chess, or a year.
+        (length > number || (1..4).contains(&number)).then(|| Token::MoveNumber(self.cut(length)))
     }
 
-    fn glyph(&mut self) -> Option<Token<'a>> {
-        let &(mark, nag) = GLYPHS.iter().find(|(mark, _)| self.rest().starts_with(mark.as_bytes()))?;
-        self.at += mark.len();
-        Some(Token::Nag(nag))
+    fn sign(&mut self) -> Option<Token<'a>> {
+        let (nag, length) = glyph::at_start(self.rest())?;
+        self.at += length;
+        Some(Token::Sign(nag))
     }
 
     fn word(&mut self) -> Token<'a> {
@@ -235,23 +199,41 @@ impl<'a> Lexer<'a> {
             // The next move's number may be glued on, as in `e52.Nf3` and `O-O5.d3`.
             let is_digit_of_move = matches!(rest[length - 2], b'a'..=b'h' | b'-');
             if rest[length - 1].is_ascii_digit() && !is_digit_of_move {
-                let number_end =
-                    length + span(&rest[length..rest.len().min(length + 4)], |byte| byte.is_ascii_digit());
+                let number_end = length + digits(&rest[length..rest.len().min(length + 4)]);
                 if rest.get(number_end) == Some(&b'.') {
-                    return Token::Word(self.take(length - 1));
+                    return Token::Word(self.cut(length - 1));
                 }
             }
         }
-        if let [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] = rest[length..] {
+        if let [b'(', b'A'..=b'Z', b')', ..] = rest[length..]
+            && matches!(rest[length - 1], b'1' | b'8')
+        {
             length += 3 + span(&rest[length + 3..], |byte| byte == b'+' || byte == b'#');
         }
-        let word = &rest[..length];
-        let glued_glyph = match word {
-            [.., last] if last.is_ascii_alphanumeric() => None,
-            _ => GLYPHS.iter().find(|(mark, _)| word.len() > mark.len() && word.ends_with(mark.as_bytes())),
-        };
-        Token::Word(self.take(length - glued_glyph.map_or(0, |(mark, _)| mark.len())))
+        // A move may bear two signs, as in `f4↑±`.
+        Token::Word(self.cut(glyph::strip(glyph::strip(&rest[..length])).len()))
     }
+}
+
+pub(super) fn span(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
+    text.iter().position(|&byte| !is_part(byte)).unwrap_or(text.len())
+}
+
+pub(super) fn first_line(text: &[u8]) -> &[u8] {
+    &text[..span(text, |byte| byte != b'\n')]
+}
+
+fn digits(text: &[u8]) -> usize {
+    span(text, |byte| byte.is_ascii_digit())
+}
+
+fn is_space(byte: u8) -> bool {
+    // People put commas between moves, and old files end in Ctrl-Z.
+    byte.is_ascii_whitespace() || byte == b',' || byte == 0x1a
+}
+
+fn wide_space(text: &[u8]) -> Option<usize> {
+    WIDE_SPACES.iter().find(|space| text.starts_with(space.as_bytes())).map(|space| space.len())
 }
 
 fn ends_word(text: &[u8]) -> bool {

@@ -1,19 +1,27 @@
 //! Portable Game Notation. Reading has three steps: `lexer` cuts tokens, `frame` finds where a game ends, and
 //! `parse` replays it. So a bad game is over before its moves are looked at, and never takes the next with it.
 
+mod comment;
+mod export;
 mod frame;
+mod glyph;
 mod lexer;
 mod movetext;
 mod parse;
+mod prose;
 mod reader;
+mod result;
+mod start;
+mod tag;
 mod write;
 
 use std::fmt;
 
 pub use movetext::{Element, MovetextError};
 pub use reader::{PgnError, PgnReader};
+use result::{marker, read_result};
 
-use crate::chess::{Color, Game, Outcome, Position, Variant};
+use crate::chess::{Game, Move, Outcome, Position, Variant};
 
 /// A name or a comment: UTF-8 as a rule, but any other bytes that the file held are kept.
 /// It displays with U+FFFD in their place.
@@ -30,6 +38,12 @@ impl Text {
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
         Self(text.into())
+    }
+}
+
+impl From<Vec<u8>> for Text {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
     }
 }
 
@@ -80,7 +94,8 @@ impl PgnGame {
             tags.extend([("SetUp", "1".into()), ("FEN", start.to_fen(variant))]);
         }
         let tags = tags.into_iter().map(|(name, value)| (name.into(), Text(value.into()))).collect();
-        let movetext = game.moves().iter().copied().map(Element::Move).collect();
+        let element = |&mv: &Move| if mv == Move::PASS { Element::Pass } else { Element::Move(mv) };
+        let movetext = game.moves().iter().map(element).collect();
         Self { tags, variant, movetext, main_line: game, result }
     }
 
@@ -94,7 +109,7 @@ impl PgnGame {
         self.variant
     }
 
-    /// The result written after the moves or, if none is, in the `Result` tag. `*` is `None`.
+    /// The result written after the moves or, if none is, in the `Result` tag. `*` is `None`, as is `0-0`.
     pub fn result(&self) -> Option<Outcome> {
         self.result
     }
@@ -117,8 +132,7 @@ impl PgnGame {
     /// Changes or adds a tag. The seven standard tags take their usual order. What a name may not hold becomes
     /// `_`, and a line end in the value a space. Setting `FEN` or `Variant` does not change the game.
     pub fn set_tag(&mut self, name: &str, Text(mut value): Text) {
-        const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
-        let name = name.replace(|letter| !u8::try_from(letter).is_ok_and(lexer::is_name_byte), "_");
+        let name = name.replace(|letter| !u8::try_from(letter).is_ok_and(tag::is_name_byte), "_");
         let name = if name.is_empty() { "_".into() } else { name };
         value.iter_mut().filter(|byte| b"\r\n".contains(byte)).for_each(|byte| *byte = b' ');
         if name.eq_ignore_ascii_case("Result") {
@@ -128,8 +142,7 @@ impl PgnGame {
             *old = Text(value);
             return;
         }
-        let rank = |name: &str| ROSTER.iter().position(|&known| known == name).unwrap_or(ROSTER.len());
-        let place = self.tags.iter().position(|(known, _)| rank(known) > rank(&name));
+        let place = self.tags.iter().position(|(known, _)| export::rank(known) > export::rank(&name));
         self.tags.insert(place.unwrap_or(self.tags.len()), (name, Text(value)));
     }
 
@@ -145,20 +158,5 @@ impl PgnGame {
         self.main_line = movetext::main_line(start, &movetext);
         self.movetext = movetext;
         Ok(())
-    }
-}
-
-fn marker(result: Option<Outcome>) -> String {
-    result.map_or("*".into(), |outcome| outcome.to_string())
-}
-
-/// Reads a result however it is dashed and spaced.
-fn read_result(text: &[u8]) -> Option<Outcome> {
-    let text = str::from_utf8(text).ok()?.replace(['–', '—', ':'], "-").replace(' ', "");
-    match text.as_str() {
-        "1-0" => Some(Outcome::Win(Color::White)),
-        "0-1" => Some(Outcome::Win(Color::Black)),
-        "1/2-1/2" | "½-½" | "0.5-0.5" | "1/2" | "½" => Some(Outcome::Draw),
-        _ => None,
     }
 }

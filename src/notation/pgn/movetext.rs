@@ -11,7 +11,7 @@ const MAX_NESTING: usize = 200;
 pub enum Element {
     /// The next move of the line.
     Move(Move),
-    /// A turn left out, written `--`, by which a variation shows a threat.
+    /// A turn left out, written `--`: a threat shown in a variation, odds, or a move that nobody could read.
     Pass,
     /// A numeric annotation glyph: 1 is `!`, 2 `?`, 3 `!!`, 4 `??`, 5 `!?` and 6 `?!`.
     Nag(u8),
@@ -28,8 +28,8 @@ pub enum MovetextError {
     /// A move is illegal.
     #[error(transparent)]
     IllegalMove(#[from] IllegalMove),
-    /// A pass stands in the main line, or answers a check.
-    #[error("a player may not pass, except in a variation and out of check")]
+    /// A pass answers a check, or follows a stalemate.
+    #[error("a player in check or stalemate may not pass")]
     IllegalPass,
     /// A variation comes before the first move of its line.
     #[error("a variation has no move before it to replace")]
@@ -42,20 +42,15 @@ pub enum MovetextError {
 /// A place in a line.
 pub(super) struct Cursor {
     pub position: Position,
-    /// Counted from White's first move, and through passes too.
-    pub ply: u64,
+    /// The half-moves of this line so far.
+    pub plies: usize,
     previous: Option<Position>,
     depth: usize,
 }
 
 impl Cursor {
     pub fn new(position: Position) -> Self {
-        let ply = 2 * u64::from(position.fullmove_number() - 1) + position.side_to_move().index() as u64;
-        Self { position, ply, previous: None, depth: 0 }
-    }
-
-    pub fn move_number(&self) -> u64 {
-        self.ply / 2 + 1
+        Self { position, plies: 0, previous: None, depth: 0 }
     }
 
     /// The move must be legal.
@@ -65,11 +60,9 @@ impl Cursor {
     }
 
     pub fn pass(&mut self) -> Result<(), MovetextError> {
-        if self.depth == 0 || self.position.in_check() {
-            return Err(MovetextError::IllegalPass);
-        }
+        let next = self.position.after_pass().map_err(|_| MovetextError::IllegalPass)?;
         self.leave();
-        self.position.pass();
+        self.position = next;
         Ok(())
     }
 
@@ -79,12 +72,12 @@ impl Cursor {
         if self.depth == MAX_NESTING {
             return Err(MovetextError::TooDeep);
         }
-        Ok(Self { position, ply: self.ply - 1, previous: None, depth: self.depth + 1 })
+        Ok(Self { position, plies: 0, previous: None, depth: self.depth + 1 })
     }
 
     fn leave(&mut self) {
         self.previous = Some(self.position);
-        self.ply += 1;
+        self.plies += 1;
     }
 }
 
@@ -92,6 +85,7 @@ impl Cursor {
 pub(super) fn main_line(start: Position, movetext: &[Element]) -> Game {
     let played = |element: &Element| match *element {
         Element::Move(mv) => Some(mv),
+        Element::Pass => Some(Move::PASS),
         _ => None,
     };
     Game::replay(start, movetext.iter().filter_map(played).collect())

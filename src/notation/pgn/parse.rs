@@ -1,69 +1,75 @@
 //! From the tokens of one game to a [`PgnGame`].
 
-use std::slice;
+use std::{fmt, slice};
 
 use super::{
-    Element, PgnGame, Text,
+    Element, PgnGame, Text, glyph,
     lexer::Token,
     movetext::{self, Cursor},
+    result::Score,
+    start::{self, Start},
 };
 use crate::{
-    chess::{Outcome, Position, Variant},
-    notation::{FenError, Quoted, written::Readings},
+    chess::{Move, Outcome, PieceKind},
+    notation::{PieceLetters, Quoted, Remedy, written::Readings},
 };
 
-/// What is wrong, and its offset in the text.
-pub(super) type Fault = (usize, String);
 type Tokens<'a> = [(usize, Token<'a>)];
 
-pub(super) fn game(tokens: &Tokens) -> Result<PgnGame, Fault> {
-    let (start, variant) = start(tokens)?;
+/// What is wrong with a game.
+pub(super) struct Fault {
+    /// In the text.
+    pub offset: usize,
+    pub cause: String,
+    pub remedy: Option<Remedy>,
+}
+
+impl Fault {
+    pub fn new(offset: usize, cause: impl fmt::Display) -> Self {
+        Self { offset, cause: cause.to_string(), remedy: None }
+    }
+
+    /// The fault lies in `text`, which may be in another encoding.
+    pub fn in_text(offset: usize, text: &[u8], cause: impl fmt::Display) -> Self {
+        let is_utf8 = str::from_utf8(text).is_ok() && !text.contains(&0);
+        Self { remedy: (!is_utf8).then_some(Remedy::Encoding), ..Self::new(offset, cause) }
+    }
+}
+
+pub(super) fn game(tokens: &mut Tokens, letters: &PieceLetters) -> Result<PgnGame, Fault> {
+    let Start { position, variant, has_fen } = Start::of(tokens)?;
+    settle_double_forfeit(tokens);
     let mut parser = Parser {
         tokens: tokens.iter(),
+        letters,
+        has_fen,
         is_lower_case_hand: is_lower_case_hand(tokens),
+        pawn_styles: [false; 2],
         tags: Vec::new(),
         result: None,
+        afterword: Vec::new(),
     };
-    let movetext = parser.line(Cursor::new(start), None)?;
-    let main_line = movetext::main_line(start, &movetext);
+    let mut movetext = parser.line(Cursor::new(position), None)?;
+    // What follows the result speaks of the whole game, and PGN keeps such comments before the first move.
+    let preface = movetext.iter().take_while(|element| matches!(element, Element::Comment(_))).count();
+    movetext.splice(preface..preface, parser.afterword);
+    let main_line = movetext::main_line(position, &movetext);
     let mut game = PgnGame { tags: parser.tags, variant, movetext, main_line, result: None };
     game.result = parser.result.unwrap_or_else(|| game.result_tag());
     Ok(game)
 }
 
-fn start(tokens: &Tokens) -> Result<(Position, Variant), Fault> {
-    let tag = |wanted: &str| {
-        tokens.iter().find_map(|&(offset, token)| match token {
-            Token::Tag { name, value } if name.eq_ignore_ascii_case(wanted.as_bytes()) => {
-                Some((offset, String::from_utf8_lossy(value.trim_ascii())))
-                    .filter(|(_, value)| !value.is_empty())
-            }
-            _ => None,
-        })
-    };
-    let is_chess960 = tag("Variant").map_or(Ok(false), |(offset, name)| {
-        is_chess960(&name)
-            .ok_or_else(|| (offset, format!("variant {} is not chess or Chess960", Quoted(&name))))
-    })?;
-    let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
-    let Some((offset, fen)) = tag("FEN") else { return Ok((Position::default(), variant)) };
-    let read = match is_chess960.then(|| Position::from_fen(&fen, variant)) {
-        Some(Err(FenError::UnmatchedCastling { repaired, .. })) => Ok((*repaired, variant)),
-        Some(read) => read.map(|position| (position, variant)),
-        None => Position::from_any_fen(&fen),
-    };
-    read.map_err(|error| (offset, error.to_string()))
-}
-
-/// `None` for a game with other rules.
-fn is_chess960(variant: &str) -> Option<bool> {
-    let name = variant.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-    match name.as_str() {
-        "" | "standard" | "chess" | "normal" | "classical" | "fromposition" => Some(false),
-        _ => ["960", "fischer", "fisher", "freestyle", "frc"]
-            .iter()
-            .any(|part| name.contains(part))
-            .then_some(true),
+/// A last `0-0` is the result, not castling, if the `Result` tag says so and it has no move number.
+fn settle_double_forfeit(tokens: &mut Tokens) {
+    let is_forfeit = |text: &[u8]| Score::of(text) == Some(Score::DoubleForfeit);
+    let mut backwards =
+        tokens.iter().enumerate().rev().filter(|(_, (_, token))| !matches!(token, Token::Comment(_)));
+    if let Some((last, &(_, Token::Word(word)))) = backwards.next()
+        && is_forfeit(word)
+        && !matches!(backwards.next(), Some((_, (_, Token::MoveNumber(_)))))
+        && start::tag(tokens, "Result").is_some_and(|(_, value)| is_forfeit(value))
+    {
+        tokens[last].1 = Token::Result(None);
     }
 }
 
@@ -77,20 +83,17 @@ fn is_lower_case_hand(tokens: &Tokens) -> bool {
         && words.any(|word| Readings::of(&String::from_utf8_lossy(word)).shows_lower_case_hand())
 }
 
-fn unescape(value: &[u8]) -> Text {
-    let mut text = Vec::with_capacity(value.len());
-    let mut bytes = value.iter().copied().peekable();
-    while let Some(byte) = bytes.next() {
-        text.push(bytes.next_if(|next| byte == b'\\' && b"\\\"".contains(next)).unwrap_or(byte));
-    }
-    Text(text)
-}
-
 struct Parser<'a> {
     tokens: slice::Iter<'a, (usize, Token<'a>)>,
+    letters: &'a PieceLetters,
+    has_fen: bool,
     is_lower_case_hand: bool,
+    /// Whether a pawn's move has been written without a `P`, and whether with one.
+    pawn_styles: [bool; 2],
     tags: Vec<(String, Text)>,
     result: Option<Option<Outcome>>,
+    /// The comments after the result.
+    afterword: Vec<Element>,
 }
 
 impl Parser<'_> {
@@ -98,50 +101,95 @@ impl Parser<'_> {
     fn line(&mut self, mut cursor: Cursor, opened_at: Option<usize>) -> Result<Vec<Element>, Fault> {
         let mut line = Vec::new();
         while let Some(&(offset, token)) = self.tokens.next() {
-            let fault = |cause: &dyn ToString| (offset, cause.to_string());
             match token {
-                Token::Word(word) => {
-                    line.extend(self.word(word, &mut cursor).map_err(|cause| (offset, cause))?)
-                }
+                Token::Word(word) => line.extend(self.word(offset, word, &mut cursor)?),
                 Token::Nag(nag) => line.push(Element::Nag(nag)),
-                Token::Comment(text) => line.push(Element::Comment(Text(text.trim_ascii().into()))),
+                Token::Sign(nag) => {
+                    line.push(Element::Nag(glyph::after_move_by(!cursor.position.side_to_move(), nag)))
+                }
+                Token::Comment(text) => {
+                    let comments = if self.result.is_some() { &mut self.afterword } else { &mut line };
+                    comments.push(Element::Comment(Text(text.trim_ascii().into())));
+                }
                 Token::Open => {
-                    let variation =
-                        self.line(cursor.branch().map_err(|error| fault(&error))?, Some(offset))?;
+                    let branch = cursor.branch().map_err(|error| Fault::new(offset, error))?;
+                    let variation = self.line(branch, Some(offset))?;
                     line.extend((!variation.is_empty()).then_some(Element::Variation(variation)));
                 }
                 Token::Close if opened_at.is_some() => return Ok(line),
-                Token::Tag { name, value } => {
-                    self.tags.push((String::from_utf8_lossy(name).into(), unescape(value)))
-                }
+                Token::Tag(tag) => self.tags.push(tag.unescaped()),
                 Token::Result(result) if opened_at.is_none() => self.result = Some(result),
+                Token::MoveNumber(_) if opened_at.is_none() => {
+                    self.check_number(offset, token, cursor.plies)?
+                }
                 Token::Result(_) | Token::MoveNumber(_) => {}
-                Token::Close => return Err(fault(&"a ')' closes no variation")),
-                Token::UnclosedComment => return Err(fault(&"a comment opened by '{' is never closed")),
+                Token::Close => return Err(Fault::new(offset, "a ')' closes no variation")),
+                Token::UnclosedComment => {
+                    return Err(Fault::new(offset, "a comment opened by '{' is never closed"));
+                }
                 Token::BrokenTag(text) => {
-                    let text = String::from_utf8_lossy(text);
-                    return Err(fault(&format!("{} is not a tag such as [White \"Name\"]", Quoted(&text))));
+                    let shown = String::from_utf8_lossy(text);
+                    let cause = format!("{:#} is not a tag such as [White \"Name\"]", Quoted(&shown));
+                    return Err(Fault::in_text(offset, text, cause));
                 }
             }
         }
-        opened_at.map_or(Ok(line), |offset| Err((offset, "a variation opened by '(' is never closed".into())))
+        opened_at
+            .map_or(Ok(line), |offset| Err(Fault::new(offset, "a variation opened by '(' is never closed")))
     }
 
-    fn word(&self, word: &[u8], cursor: &mut Cursor) -> Result<Option<Element>, String> {
-        let played = match word {
+    /// People misnumber moves, so a number counts only where it shows half a game, or two run together.
+    fn check_number(&self, offset: usize, token: Token, plies: usize) -> Result<(), Fault> {
+        if plies == 0
+            && !self.has_fen
+            && let Some(number @ 2..) = token.move_number()
+        {
+            return Err(Fault::new(offset, format!("the moves start at number {number}, with no FEN tag")));
+        }
+        if plies >= 2 && token == Token::MoveNumber(b"1.") {
+            return Err(Fault::new(
+                offset,
+                "the moves start again at number 1, with no result or new line between",
+            ));
+        }
+        Ok(())
+    }
+
+    fn word(&mut self, offset: usize, word: &[u8], cursor: &mut Cursor) -> Result<Option<Element>, Fault> {
+        let (mover, number) = (cursor.position.side_to_move(), cursor.position.fullmove_number());
+        let fault = |cause: &dyn fmt::Display, remedy: Option<Remedy>| {
+            let fault = Fault::in_text(offset, word, format!("{mover}'s move {number}: {cause}"));
+            Fault { remedy: fault.remedy.or(remedy), ..fault }
+        };
+        match word {
             // These only describe the move before them.
             b"e.p." | b"e.p" | b"ep" | b"e.p.+" | b"e.p.#" | b"+" | b"++" | b"#" => return Ok(None),
-            b"N" => return Ok(Some(Element::Nag(146))),
-            b"--" | b"Z0" | b"0000" => {
-                cursor.pass().map(|()| Element::Pass).map_err(|error| error.to_string())
+            b"RR" => return Ok(Some(Element::Nag(145))),
+            b"N" | b"TN" => return Ok(Some(Element::Nag(146))),
+            b"--" | b"Z0" | b"0000" | b"@@@@" => {
+                return cursor.pass().map(|()| Some(Element::Pass)).map_err(|error| fault(&error, None));
             }
-            _ => (cursor.position.read_move(&String::from_utf8_lossy(word), self.is_lower_case_hand))
-                .inspect(|&mv| cursor.play(mv))
-                .map(Element::Move)
-                .map_err(|error| error.to_string()),
-        };
-        played.map(Some).map_err(|cause| {
-            format!("{}'s move {}: {cause}", cursor.position.side_to_move(), cursor.move_number())
-        })
+            _ => {}
+        }
+        let text = String::from_utf8_lossy(word);
+        let mv = self
+            .letters
+            .read_move(&cursor.position, &text, self.is_lower_case_hand)
+            .map_err(|error| fault(&error, error.remedy()))?;
+        if self.mixes_pawn_styles(word, mv, cursor) {
+            let cause = "pawns' moves are written with and without 'P', which in Dutch is a knight";
+            return Err(fault(
+                &format!("{:#} is in doubt: {cause}", Quoted(&text)),
+                Some(Remedy::PieceLetters),
+            ));
+        }
+        cursor.play(mv);
+        Ok(Some(Element::Move(mv)))
+    }
+
+    fn mixes_pawn_styles(&mut self, word: &[u8], mv: Move, cursor: &Cursor) -> bool {
+        self.pawn_styles[usize::from(word[0] == b'P')] |=
+            cursor.position.moved_piece(mv).kind() == PieceKind::Pawn;
+        self.pawn_styles == [true; 2] && !self.letters.are_given()
     }
 }

@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use super::{
     PgnGame,
-    frame::{Frame, MAX_TOKENS},
-    parse,
+    frame::{Frame, MAX_ITEMS},
+    parse::{self, Fault},
 };
-use crate::notation::{Encoding, input::Input};
+use crate::notation::{Encoding, PieceLetters, Remedy, input::Input};
 
 const MAX_GAME_BYTES: usize = 4 << 20;
 
@@ -22,6 +22,8 @@ pub struct PgnError {
     pub line: u64,
     /// What is wrong there, in words.
     pub cause: String,
+    /// What might let it be read.
+    pub remedy: Option<Remedy>,
 }
 
 /// The games of a PGN file. A bad game is one error, and the games after it are still read.
@@ -44,6 +46,7 @@ pub struct PgnError {
 /// ```
 pub struct PgnReader<R> {
     input: Input<R>,
+    letters: PieceLetters,
     games: u64,
     /// The rest of a game past a limit is skipped only once its error has been handed over.
     is_inside_large_game: bool,
@@ -57,19 +60,30 @@ impl<R: Read> PgnReader<R> {
 
     /// Reads `encoding`, unless a byte-order mark says otherwise.
     pub fn with_encoding(source: R, encoding: Encoding) -> Self {
-        Self { input: Input::new(source, encoding), games: 0, is_inside_large_game: false }
+        Self {
+            input: Input::new(source, encoding),
+            letters: PieceLetters::default(),
+            games: 0,
+            is_inside_large_game: false,
+        }
+    }
+
+    /// Reads moves in another language.
+    pub fn with_piece_letters(self, letters: PieceLetters) -> Self {
+        Self { letters, ..self }
     }
 
     fn read(&mut self) -> io::Result<Option<Result<PgnGame, PgnError>>> {
         if std::mem::take(&mut self.is_inside_large_game) {
-            self.input.skip_until(|line| line.starts_with(b"\n[") || line.starts_with(b"[Event "))?;
+            let starts: [&[u8]; 3] = [b"\n[", b"\n1. ", b"[Event "];
+            self.input.skip_until(|line| starts.iter().any(|start| line.starts_with(start)))?;
         }
         loop {
             let text = self.input.pending();
-            let frame = Frame::find(text);
-            let excess = if frame.tokens.len() > MAX_TOKENS {
+            let mut frame = Frame::find(text);
+            let excess = if frame.items > MAX_ITEMS {
                 Some(format!(
-                    "the game has more than the limit of {MAX_TOKENS} moves, comments and other items"
+                    "the game has more than the limit of {MAX_ITEMS} moves, comments and other items"
                 ))
             } else if frame.length > MAX_GAME_BYTES {
                 Some(format!("the game is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20))
@@ -81,18 +95,18 @@ impl<R: Read> PgnReader<R> {
             };
             self.is_inside_large_game = excess.is_some();
             let parsed = match excess {
-                Some(cause) => Err((frame.tokens.first().map_or(0, |&(offset, _)| offset), cause)),
-                None if frame.is_game() => parse::game(&frame.tokens),
+                Some(cause) => Err(Fault::new(frame.tokens.first().map_or(0, |&(offset, _)| offset), cause)),
+                None if frame.is_game() => parse::game(&mut frame.tokens, &self.letters),
                 None => return Ok(None),
             };
-            let parsed = parsed.map_err(|(offset, cause)| self.error(offset, cause));
+            let parsed = parsed.map_err(|fault| self.error(fault));
             self.input.consume(frame.length);
             return Ok(Some(parsed));
         }
     }
 
-    fn error(&self, offset: usize, cause: String) -> PgnError {
-        PgnError { game: self.games, line: self.input.line_at(offset), cause }
+    fn error(&self, Fault { offset, cause, remedy }: Fault) -> PgnError {
+        PgnError { game: self.games, line: self.input.line_at(offset), cause, remedy }
     }
 }
 
@@ -101,6 +115,8 @@ impl<R: Read> Iterator for PgnReader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.games += 1;
-        self.read().unwrap_or_else(|error| Some(Err(self.error(0, error.to_string()))))
+        self.read().unwrap_or_else(|error| {
+            Some(Err(self.error(Fault::new(0, format!("the rest of the file cannot be read: {error}")))))
+        })
     }
 }

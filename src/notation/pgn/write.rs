@@ -1,6 +1,12 @@
-//! Writes a game in the export form of PGN.
+//! Writes a game as PGN.
 
-use super::{Element, PgnGame, marker, movetext::Cursor};
+use super::{
+    Element, PgnGame,
+    comment::{self, Extent},
+    lexer::first_line,
+    movetext::Cursor,
+    result::marker,
+};
 use crate::chess::Color;
 
 const LINE_WIDTH: usize = 79;
@@ -38,8 +44,8 @@ impl Page {
         let mut is_interrupted = true;
         for element in line {
             let number = match cursor.position.side_to_move() {
-                Color::White => format!("{}. ", cursor.move_number()),
-                Color::Black if is_interrupted => format!("{}... ", cursor.move_number()),
+                Color::White => format!("{}. ", cursor.position.fullmove_number()),
+                Color::Black if is_interrupted => format!("{}... ", cursor.position.fullmove_number()),
                 Color::Black => String::new(),
             };
             match element {
@@ -60,6 +66,9 @@ impl Page {
                 Element::Variation(variation) => {
                     self.open_brackets += 1;
                     self.line(cursor.branch().expect("a game's variations have been checked"), variation);
+                    if self.column() >= LINE_WIDTH {
+                        self.end_line();
+                    }
                     self.bytes.push(b')');
                 }
             }
@@ -67,14 +76,11 @@ impl Page {
         }
     }
 
-    /// PGN cannot escape a brace, so a comment that would break out of them takes the `;` form.
+    /// PGN cannot escape a brace, so a comment that would not be read back from them takes the `;` form.
     fn comment(&mut self, text: &[u8]) {
-        let quotes_a_game = || {
-            let tags = text.windows(9).position(|part| part == b"\n[Event \"");
-            tags.is_some_and(|at| text[at..].contains(&b'{'))
-        };
-        if !text.contains(&b'}') && !quotes_a_game() {
-            return self.word(&[b"{", text, b"}"].concat());
+        let in_braces = [b"{", text, b"}"].concat();
+        if matches!(comment::extent(&in_braces), Extent::Closed(length) if length == in_braces.len()) {
+            return self.word(&in_braces);
         }
         for line in text.split(|byte| b"\r\n".contains(byte)) {
             self.word(&[b"; ", line, b"\n"].concat());
@@ -82,10 +88,9 @@ impl Page {
     }
 
     fn word(&mut self, word: &[u8]) {
-        let column = self.bytes.len() - self.line_start;
-        if column > 0 && column + 1 + self.open_brackets + word.len() > LINE_WIDTH {
-            self.bytes.push(b'\n');
-            self.line_start = self.bytes.len();
+        let column = self.column();
+        if column > 0 && column + 1 + self.open_brackets + first_line(word).len() > LINE_WIDTH {
+            self.end_line();
         } else if column > 0 {
             self.bytes.push(b' ');
         }
@@ -94,5 +99,14 @@ impl Page {
             self.line_start = self.bytes.len() + at + 1;
         }
         self.bytes.extend(word);
+    }
+
+    fn column(&self) -> usize {
+        self.bytes.len() - self.line_start
+    }
+
+    fn end_line(&mut self) {
+        self.bytes.push(b'\n');
+        self.line_start = self.bytes.len();
     }
 }
