@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import sys
 
 import chess
@@ -81,16 +82,20 @@ def comments(node: chess.pgn.GameNode) -> tuple[str, str]:
     return words(getattr(node, f"starting_comment{suffix}", "")), words(getattr(node, f"comment{suffix}"))
 
 
+def users_words(comment: str) -> str:
+    return words(re.sub(r"\[(%eval|Ferz:) [^]]*\]", "", comment))
+
+
 def assert_nothing_lost(original: str, reviewed: str) -> None:
     for old_game, new_game in zip(read_games(original), read_games(reviewed), strict=True):
         assert old_game.headers.items() <= new_game.headers.items(), new_game.headers
         assert list(old_game.mainline_moves()) == list(new_game.mainline_moves())
-        assert all(node.eval() is not None for node in new_game.mainline())
+        assert all((node.eval() is None) == node.san().endswith("#") for node in new_game.mainline())
         pairs: list[tuple[chess.pgn.GameNode, chess.pgn.GameNode]] = [(old_game, new_game)]
         while pairs:
             old, new = pairs.pop()
             assert old.move == new.move and old.nags <= new.nags, new
-            assert all(was in now for was, now in zip(comments(old), comments(new), strict=True)), new
+            assert [*map(users_words, comments(old))] == [*map(users_words, comments(new))], new
             pairs += zip(old.variations, new.variations[: len(old.variations)], strict=True)
 
 
@@ -106,8 +111,12 @@ def main() -> None:
         case ["nothing-lost", *paths]:
             for original, reviewed in zip(paths[::2], paths[1::2], strict=True):
                 assert_nothing_lost(original, reviewed)
+        case ["plies", path]:
+            print(",".join(str(len([*game.mainline_moves()])) for game in read_games(path)))
         case _:
-            sys.exit("usage: games FIRST END | can-mate 'SIDE FEN'... | nothing-lost ORIGINAL REVIEWED...")
+            sys.exit(
+                "usage: games FIRST END | can-mate 'SIDE FEN'... | nothing-lost ORIGINAL REVIEWED... | plies PGN"
+            )
 
 
 if __name__ == "__main__":

@@ -94,3 +94,23 @@ fn a_reviewed_file_reads_back_with_nothing_lost() {
     });
     python_chess("nothing-lost", pairs);
 }
+
+#[test]
+fn the_review_of_an_awkward_file_is_regular_pgn() {
+    if !has_python_chess() {
+        return;
+    }
+    let (mut reviews, mut plies) = (String::new(), Vec::new());
+    for row in
+        common::rows(include_str!("data/awkward/expected.tsv")).iter().filter(|row| row["complaint"] == "-")
+    {
+        let file = format!("tests/data/awkward/{}", row["file"]);
+        let flags = row["flags"].split(' ').filter(|&flag| flag != "-");
+        let arguments: Vec<_> = ["review", "--nodes", "50", &file].into_iter().chain(flags).collect();
+        reviews += &common::ferz(&arguments, "").success();
+        plies.push(row["plies"]);
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, reviews).unwrap();
+    assert_eq!(python_chess("plies", [file.path()]).trim_end(), plies.join(","));
+}

@@ -29,24 +29,103 @@ fn the_scholars_mate_has_one_blunder() {
     assert!(report["white"]["accuracy"].as_f64() > report["black"]["accuracy"].as_f64());
 }
 
-#[test]
-fn the_pgn_gains_evaluations_marks_and_better_lines() {
-    let game = SCHOLARS_MATE.replace("Nf6", "Nf6 $1 {Mine.} (3... a6)");
-    let review = |game: &str| ferz(&["review", "--depth", "6", "-"], game).success();
-    let reviewed = review(&game);
-    let text = reviewed.replace('\n', " ");
-    assert_eq!(text.matches("{[%eval ").count(), 7);
-    assert!(text.contains("Nf6 $1 $4 {[%eval #1] Blunder. Allows mate in 1. "), "{text}");
-    assert!(text.contains(" was best.} {Mine.} (3... a6) (3... "), "{text}");
-    assert!(text.contains("{Accuracy: White "), "{text}");
-    assert_eq!(review(&reviewed), reviewed);
+fn review(nodes: &str, game: &str) -> String {
+    ferz(&["review", "--nodes", nodes, "-"], game).success()
 }
 
 #[test]
-fn a_missed_mate_is_pointed_out_even_if_the_game_stays_won() {
+fn the_pgn_gains_evaluations_marks_and_better_lines() {
+    let game = SCHOLARS_MATE.replace("Nf6", "Nf6 {[%eval 0.1] [%clk 0:01:00]} $14 {Mine.} (3... a6) {Too.}");
+    let text = review("20000", &format!("{game} 1-0 {{Short.}}")).replace('\n', " ");
+    assert_eq!(text.matches("[%eval ").count(), 6);
+    assert!(
+        text.contains(
+            "Nf6 $4 $14 {[%eval #1] [%clk 0:01:00] Mine. Too. [Ferz: ?? Blunder. Allows mate in 1. "
+        ),
+        "{text}"
+    );
+    assert!(text.contains(" was best.]} (3... a6) (3... ") && text.contains(" {[Ferz]}) 4. "), "{text}");
+    assert!(text.contains("{Short.} 1. e4 ") && text.contains("Qxf7# {[Ferz: Accuracy: White "), "{text}");
+}
+
+#[test]
+fn the_users_mark_is_the_only_one() {
+    for mark in ["$2", "$4"] {
+        let text = review("2000", &review("3000", &SCHOLARS_MATE.replace("Nf6", &format!("Nf6 {mark}"))));
+        assert!(
+            text.replace('\n', " ").contains(&format!("Nf6 {mark} {{[%eval #1] [Ferz: Blunder. ")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_second_review_replaces_the_first() {
+    let games = [
+        include_str!("data/annotated.pgn"),
+        include_str!("data/examples.pgn"),
+        "1. e4 -- 2. d4 {a { b} ; c } d",
+    ]
+    .join("\n");
+    let (first, second) = (review("30", &games), review("600", &games));
+    assert_ne!(first, second);
+    assert_eq!(review("600", &first), second);
+}
+
+#[test]
+fn what_ferz_has_not_signed_or_the_user_has_changed_is_the_users() {
+    let notes = "$6 {Blunder. d4 was best.} (1. d4 d5) (1. c4 {[Ferz]} 1... e5) (1. Nf3 $1 {[Ferz]})";
+    let game = format!("1. e4 {} (1. g3 {{[Ferz]}})", notes.replace("best.", "best. [Ferz: ?? Blunder.]"));
+    let pgn = PgnReader::new(review("2000", &game).as_bytes()).next().unwrap().unwrap();
+    let users = PgnReader::new(format!("1. e4 {notes}").as_bytes()).next().unwrap().unwrap();
+    let (new, old) = (pgn.movetext(), users.movetext());
+    assert_eq!((&new[..2], &new[3..6]), (&old[..2], &old[3..]));
+    let text = format!("{new:?}");
+    assert!(text.contains("Blunder. d4 was best.") && !text.contains("Ferz: ??"), "{text}");
+    assert!(!new.iter().any(|element| format!("{element:?}").starts_with("Variation([Move(g2g3), Comment")));
+}
+
+#[test]
+fn the_tags_are_those_of_the_export_format() {
+    let game = "[variant Odds]\n[ECO A00]\n[white Ann]\n[FEN \"4k3/8/8/8/8/8/8/R3K3 w Q;\"]\n1. O-O-O ½ - ½";
+    let expected = format!(
+        r#"[Event "?"]
+[Site "?"]
+[Date "????.??.??"]
+[Round "?"]
+[White "Ann"]
+[Black "?"]
+[Result "1/2-1/2"]
+[Annotator "Ferz {}"]
+[ECO "A00"]
+[FEN "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"]
+[OriginalVariant "Odds"]
+[SetUp "1"]
+[Variant "From Position"]"#,
+        env!("CARGO_PKG_VERSION")
+    );
+    assert_eq!(review("100", game).split("\n\n").next(), Some(&*expected));
+}
+
+#[test]
+fn a_mate_missed_or_allowed_is_marked_even_if_the_game_was_decided() {
     let played = &report("[FEN \"k7/8/1K6/8/8/8/8/7R w - - 0 1\"] 1. Rh7")["moves"][0];
-    assert_eq!(played["remark"], "Misses mate in 1. Rh8# was best.");
-    assert!(played["missed_mate"] == 1 && played["mark"].is_null());
+    assert_eq!(played["remark"], "Inaccuracy. Misses mate in 1. Rh8# was best.");
+    assert!(played["missed_mate"] == 1 && played["mark"] == "inaccuracy");
+
+    let played = &report("[FEN \"6k1/5ppp/8/8/8/8/PPP5/1K1R1BNN b - - 0 1\"] 1... Kh8")["moves"][0];
+    assert!(
+        played["mark"].is_string() && played["remark"].as_str().unwrap().contains("Allows mate in 1."),
+        "{played}"
+    );
+}
+
+#[test]
+fn a_pass_is_not_judged() {
+    let report = report("1. e4 e5 2. Qh5 Nc6 3. Bc4 -- 4. Qxf7#");
+    let pass = &report["moves"][5];
+    assert!(pass["san"] == "--" && pass["uci"] == "0000" && pass["eval"] == "#1", "{pass}");
+    assert!(pass["mark"].is_null() && pass["loss"].is_null(), "{pass}");
 }
 
 #[test]
@@ -91,7 +170,7 @@ fn an_interrupted_review_leaves_its_finished_games_whole() {
     command.args(["review", "--depth", "99", "--html"]).args([&page, &input]);
     let mut review = command.stdout(Stdio::piped()).spawn().unwrap();
     let (mut output, mut text) = (BufReader::new(review.stdout.take().unwrap()), String::new());
-    while text.matches("1/2-1/2").count() < 2 {
+    while text.matches(" 1/2-1/2").count() < 2 {
         assert_ne!(output.read_line(&mut text).unwrap(), 0);
     }
     review.kill().and_then(|()| review.wait()).unwrap();
@@ -110,4 +189,16 @@ fn a_closed_stdout_is_no_crash() {
         let run = command.args([subcommand, "tests/data/examples.pgn"]).stdout(writer).output().unwrap();
         assert!(matches!(run.status.code(), Some(0 | 1)) && run.stderr.is_empty(), "{run:?}");
     }
+}
+
+#[test]
+fn the_page_has_every_game_even_if_nobody_reads_stdout() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("games.html");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ferz"));
+    command.args(["review", "--nodes", "1", "tests/data/examples.pgn", "--html"]).arg(&page);
+    assert!(command.stdout(writer).status().unwrap().success());
+    assert_eq!(fs::read_to_string(page).unwrap().matches("<script type=\"application/json\">").count(), 26);
 }

@@ -15,6 +15,8 @@ pub struct Console {
     /// Whole records only, so that an interrupted run leaves none cut short.
     unwritten: Vec<u8>,
     has_complained: bool,
+    /// The run has other results than stdout, so it goes on when a reader such as `head` has left.
+    pub outlives_reader: bool,
 }
 
 impl Console {
@@ -24,7 +26,7 @@ impl Console {
         let progress = ProgressBar::no_length()
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_finish(ProgressFinish::AndClear);
-        Self { progress, unwritten: Vec::new(), has_complained: false }
+        Self { progress, unwritten: Vec::new(), has_complained: false, outlives_reader: false }
     }
 
     pub fn write(&mut self, record: &[u8]) -> io::Result<()> {
@@ -32,9 +34,9 @@ impl Console {
         if self.unwritten.len() < BUFFER_SIZE { Ok(()) } else { self.flush() }
     }
 
-    /// A line for a person. Control characters from a file are shown, not obeyed.
+    /// A line for a person.
     pub fn say(&mut self, line: &str) -> io::Result<()> {
-        self.write((line.replace(char::is_control, "\u{fffd}") + "\n").as_bytes())
+        self.write((printable(line) + "\n").as_bytes())
     }
 
     pub fn json(&mut self, value: &impl serde::Serialize) -> io::Result<()> {
@@ -46,17 +48,25 @@ impl Console {
         self.has_complained = true;
         self.flush()?;
         // The exit status still tells, if stderr is closed.
-        let _ = self.progress.suspend(|| writeln!(io::stderr(), "error: {message}"));
+        let _ = self.progress.suspend(|| writeln!(io::stderr(), "error: {}", printable(message)));
         Ok(())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
         let bytes = std::mem::take(&mut self.unwritten);
-        self.progress.suspend(|| io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()))
+        match self.progress.suspend(|| io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())) {
+            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written,
+        }
     }
 
     pub fn finish(mut self) -> io::Result<ExitCode> {
         self.flush()?;
         Ok(if self.has_complained { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
+}
+
+/// Control characters from a file are shown, not obeyed.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }

@@ -7,11 +7,11 @@ use ferz::{
 };
 
 use super::{console::Console, source::Source};
-use crate::review::Verdict;
+use crate::review::{Origin, Verdict};
 
 /// Say how each game of a PGN file stands under the FIDE Laws, and why
 #[derive(clap::Args)]
-#[command(mut_arg("file", |file| file.required(false).required_unless_present("fen")))]
+#[command(mut_arg("files", |file| file.required(false).required_unless_present("fen")))]
 pub struct Arguments {
     #[command(flatten)]
     source: Option<Source>,
@@ -28,18 +28,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(source) = &arguments.source {
         let progress = console.progress.clone();
         source.size().inspect(|&size| progress.set_length(size));
-        source.for_each_game(&mut console, progress, |console, number, pgn| {
-            let verdict = Verdict::new(number, &pgn);
+        source.for_each_game(&mut console, &progress, |console, origin, pgn| {
+            let verdict = Verdict::new(origin, &pgn);
             print(console, &heading(&verdict), &verdict, arguments.json)?;
             // A program at the other end of a pipe may wait for each answer.
-            Ok(if source.is_stdin() { console.flush() } else { Ok(()) }?)
+            Ok(if source.has_stdin() { console.flush() } else { Ok(()) }?)
         })?;
     } else if let Some(fen) = &arguments.fen {
         let (position, variant) = Position::from_any_fen(fen)?;
         print(
             &mut console,
             "",
-            &Verdict::new(1, &PgnGame::new(Game::new(position), variant)),
+            &Verdict::new(Origin { file: None, game: 1 }, &PgnGame::new(Game::new(position), variant)),
             arguments.json,
         )?;
     }
@@ -47,9 +47,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn heading(verdict: &Verdict) -> String {
+    let Origin { file, game } = &verdict.origin;
+    let place = file.as_ref().map_or(format!("Game {game}"), |file| format!("{file}, game {game}"));
     match [&verdict.white, &verdict.black].map(|name| name.as_deref().map_or("?", str::trim)) {
-        ["?" | "", "?" | ""] => format!("Game {}: ", verdict.game),
-        [white, black] => format!("Game {}, {white} - {black}: ", verdict.game),
+        ["?" | "", "?" | ""] => format!("{place}: "),
+        [white, black] => format!("{place}, {white} - {black}: "),
     }
 }
 

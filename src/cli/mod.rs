@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod archive;
 mod bench;
 mod console;
 mod effort;

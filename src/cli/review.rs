@@ -6,8 +6,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
-use super::{console::Console, effort::Effort, source::Source};
-use crate::review::{Page, Report, Review, annotate};
+use super::{archive, console::Console, effort::Effort, source::Source};
+use crate::review::{Page, Report, Review, annotate, erase_review};
 
 /// Mark the mistakes in each game of a PGN file
 #[derive(clap::Args)]
@@ -26,9 +26,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(path) = &arguments.html {
-        let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-        ensure!(!arguments.source.is_at(path), "--html would overwrite the input, {}", path.display());
-        ensure!(!is_pgn, "--html takes the page to write, and {} is a PGN file", path.display());
+        let holds_games = matches!(archive::ending(path).as_str(), "pgn" | "gz" | "zst" | "zip");
+        ensure!(!arguments.source.includes(path), "--html would overwrite the input, {}", path.display());
+        ensure!(
+            !holds_games,
+            "--html takes the page to write, and {} is a PGN file or an archive",
+            path.display()
+        );
         // Better said now than after the first game's search.
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: there is no such folder", path.display());
@@ -36,12 +40,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (mut engine, limits) = (arguments.effort.engine()?, arguments.effort.limits());
     let mut page = arguments.html.as_deref().map(|path| (Page::new(path), path));
     let mut console = Console::new("{pos}/{len} positions, {eta} left");
-    arguments.source.for_each_game(&mut console, ProgressBar::hidden(), |console, number, mut pgn| {
-        console.progress.set_prefix(format!("Game {number} "));
+    console.outlives_reader = page.is_some();
+    arguments.source.for_each_game(&mut console, &ProgressBar::hidden(), |console, origin, mut pgn| {
+        erase_review(&mut pgn)?;
+        console.progress.set_prefix(format!("Game {} ", origin.game));
         console.progress.set_length(pgn.game().positions().len() as u64);
         console.progress.reset();
         let review = Review::of(pgn.game(), &mut engine, &limits, || console.progress.inc(1));
-        let report = Report::new(number, &pgn, &review);
+        let report = Report::new(origin, &pgn, &review);
         if arguments.json {
             console.json(&report)?;
         } else {

@@ -1,88 +1,151 @@
-//! The file that a subcommand reads.
+//! The files that a subcommand reads.
 
 use std::{
-    fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
-use ferz::notation::{Encoding, PgnGame, PgnReader};
+use anyhow::{Result, ensure};
+use ferz::notation::{Encoding, PgnGame, PgnReader, PieceLetters, Remedy};
 use indicatif::ProgressBar;
 use same_file::Handle;
 
-use super::console::Console;
+use super::{archive::Archive, console::Console};
+use crate::review::Origin;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// The file to read, or - for standard input
-    file: PathBuf,
-    /// The file's encoding, such as latin1, if it is not UTF-8 and has no byte-order mark
+    /// The files to read, which may be .gz, .zst or .zip, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The files' encoding, such as latin1, if it is not UTF-8 and has no byte-order mark
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
+    /// The letters of the king, queen, rook, bishop and knight, such as KDTLS, if they are not English
+    #[arg(long, value_name = "LETTERS")]
+    pieces: Option<PieceLetters>,
+}
+
+/// A file, or a member of a zip.
+pub struct Input<'a> {
+    pub name: &'a str,
+    /// The output must then say which.
+    pub is_one_of_several: bool,
+    pub text: &'a mut dyn Read,
 }
 
 impl Source {
-    pub fn name(&self) -> String {
-        if self.is_stdin() { "standard input".into() } else { self.file.display().to_string() }
-    }
-
     pub fn encoding(&self) -> Encoding {
         self.encoding.unwrap_or_default()
     }
 
+    pub fn piece_letters(&self) -> PieceLetters {
+        self.pieces.clone().unwrap_or_default()
+    }
+
     /// In bytes, if it is known.
     pub fn size(&self) -> Option<u64> {
-        self.file.metadata().ok().filter(|file| file.is_file() && !self.is_stdin()).map(|file| file.len())
+        self.files.iter().map(|file| size(file)).sum()
     }
 
-    pub fn open(&self) -> Result<Box<dyn Read>> {
-        ensure!(!self.is(Handle::stdout()), "{} is both the input and the output", self.name());
-        if self.is_stdin() {
-            return Ok(Box::new(io::stdin()));
-        }
-        ensure!(!self.file.is_dir(), "{} is a folder, not a file", self.name());
-        Ok(Box::new(File::open(&self.file).with_context(|| format!("cannot read {}", self.name()))?))
+    pub fn has_stdin(&self) -> bool {
+        self.files.iter().any(|file| is_stdin(file))
     }
 
-    /// Whether `path` is the input, under any name.
-    pub fn is_at(&self, path: &Path) -> bool {
-        path.is_file() && self.is(Handle::from_path(path))
+    /// Whether `path` is an input, under any name.
+    pub fn includes(&self, path: &Path) -> bool {
+        path.is_file() && self.files.iter().any(|file| is_same(file, Handle::from_path(path)))
     }
 
-    /// Hands over each good game with its number, and reports each bad one. `progress` counts the bytes read.
-    pub fn for_each_game(
+    /// Hands over each input, and reports each that cannot be opened. Of a zip, those are the files with the
+    /// `wanted` ending. `progress` counts the bytes read.
+    pub fn for_each_input(
         &self,
+        wanted: &str,
         console: &mut Console,
-        progress: ProgressBar,
-        mut handle: impl FnMut(&mut Console, u64, PgnGame) -> Result<()>,
+        progress: &ProgressBar,
+        mut handle: impl FnMut(&mut Console, Input) -> Result<()>,
     ) -> Result<()> {
-        let mut games =
-            PgnReader::with_encoding(progress.wrap_read(self.open()?), self.encoding()).peekable();
-        if games.peek().is_none() {
-            bail!("{} holds no game in PGN", self.name());
+        for file in &self.files {
+            ensure!(!is_same(file, Handle::stdout()), "{} is both the input and the output", name(file));
         }
-        for (number, game) in (1..).zip(games) {
-            match game {
-                Ok(game) => handle(console, number, game)?,
-                Err(error) => console.complain(&format!("{}: {error}", self.name()))?,
+        for file in &self.files {
+            let archive = if is_stdin(file) {
+                Ok(Archive::stdin(progress))
+            } else {
+                Archive::open(file, wanted, progress)
+            };
+            match archive {
+                _ if file.is_dir() && !is_stdin(file) => {
+                    console.complain(&format!("{} is a folder, not a file", name(file)))?
+                }
+                Err(error) => console.complain(&format!("cannot read {}: {error}", name(file)))?,
+                Ok(archive) => archive.for_each_text(|member, text| {
+                    let name = &member.map_or(name(file), |member| format!("{}/{member}", name(file)));
+                    let is_one_of_several = self.files.len() > 1 || member.is_some();
+                    match text {
+                        Ok(text) => handle(console, Input { name, is_one_of_several, text }),
+                        Err(error) => Ok(console.complain(&format!("cannot read {name}: {error}"))?),
+                    }
+                })?,
             }
         }
         Ok(())
     }
 
-    pub fn is_stdin(&self) -> bool {
-        self.file == Path::new("-")
+    /// Hands over each good game, and reports each bad one.
+    pub fn for_each_game(
+        &self,
+        console: &mut Console,
+        progress: &ProgressBar,
+        mut handle: impl FnMut(&mut Console, Origin, PgnGame) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_input("pgn", console, progress, |console, Input { name, is_one_of_several, text }| {
+            let reader = PgnReader::with_encoding(text, self.encoding());
+            let mut games = reader.with_piece_letters(self.piece_letters()).peekable();
+            if games.peek().is_none() {
+                console.complain(&format!("{name} holds no game in PGN"))?;
+            }
+            for (game, read) in (1..).zip(games) {
+                match read {
+                    Ok(pgn) => {
+                        handle(console, Origin { file: is_one_of_several.then(|| name.into()), game }, pgn)?
+                    }
+                    Err(error) => console.complain(&format!("{name}: {error}{}", advice(error.remedy)))?,
+                }
+            }
+            Ok(())
+        })
     }
+}
 
-    /// A terminal or a pipe has no content to lose, so only a plain file counts.
-    fn is(&self, other: io::Result<Handle>) -> bool {
-        let input = if self.is_stdin() {
-            Some(Handle::stdin())
-        } else {
-            self.size().map(|_| Handle::from_path(&self.file))
-        };
-        let (Some(Ok(input)), Ok(other)) = (input, other) else { return false };
-        input == other && input.as_file().metadata().is_ok_and(|file| file.is_file())
+/// The end of an error message.
+pub fn advice(remedy: Option<Remedy>) -> &'static str {
+    match remedy {
+        Some(Remedy::Encoding) => {
+            "; the text is not UTF-8, so name its encoding, as in --encoding windows-1252"
+        }
+        Some(Remedy::PieceLetters) => "; for another language, give its letters, as in --pieces KDTLS",
+        _ => "",
     }
+}
+
+fn is_stdin(file: &Path) -> bool {
+    file == Path::new("-")
+}
+
+fn name(file: &Path) -> String {
+    if is_stdin(file) { "standard input".into() } else { file.display().to_string() }
+}
+
+fn size(file: &Path) -> Option<u64> {
+    file.metadata().ok().filter(|data| data.is_file() && !is_stdin(file)).map(|data| data.len())
+}
+
+/// A terminal or a pipe has no content to lose, so only a plain file counts.
+fn is_same(file: &Path, other: io::Result<Handle>) -> bool {
+    let input =
+        if is_stdin(file) { Some(Handle::stdin()) } else { size(file).map(|_| Handle::from_path(file)) };
+    let (Some(Ok(input)), Ok(other)) = (input, other) else { return false };
+    input == other && input.as_file().metadata().is_ok_and(|file| file.is_file())
 }

@@ -1,53 +1,87 @@
-//! Writes a review into a game's PGN, beside all that it already holds.
+//! Writes a review into a game's PGN, beside all that the user has put there.
+
+use std::ops::RangeInclusive;
 
 use ferz::{
     chess::Color,
     notation::{Element, MovetextError, PgnGame},
 };
 
-use super::{Review, ReviewedMove};
+use super::{Review, ReviewedMove, signature, split_at_moves};
 
-/// Adds an evaluation to each move, a glyph, a sentence and the better line to the bad ones, and the accuracies.
+/// The glyphs from `!` to `?!`.
+const MARKS: RangeInclusive<u8> = 1..=6;
+/// A line of PGN, less a comment's braces.
+const COMMENT_WIDTH: usize = 77;
+
+/// Adds an evaluation to each move, a mark, a sentence and the better line to the bad ones, and the accuracies.
+/// An earlier review must have been erased.
 pub fn annotate(pgn: &mut PgnGame, review: &Review) -> Result<(), MovetextError> {
-    let mut reviewed = review.moves.iter();
-    let mut movetext = Vec::new();
-    for group in pgn.movetext().chunk_by(|_, next| !matches!(next, Element::Move(_))) {
-        match group {
-            [mv @ Element::Move(_), notes @ ..] => {
-                movetext.push(mv.clone());
-                movetext.extend(reviewed.next().into_iter().flat_map(|reviewed| merge(notes, reviewed)));
-            }
-            preface => movetext.extend_from_slice(preface),
-        }
+    let (preface, moves) = split_at_moves(pgn.movetext());
+    let mut movetext = preface.to_vec();
+    for (index, (elements, reviewed)) in moves.zip(&review.moves).enumerate() {
+        let closing_words = (index + 1 == review.moves.len()).then(|| accuracies(review)).flatten();
+        movetext.extend(annotate_move(elements, reviewed, closing_words));
     }
+    let is_ferz = |name: &str| {
+        name.strip_prefix("Ferz ")
+            .is_some_and(|version| version.chars().all(|sign| sign.is_ascii_digit() || sign == '.'))
+    };
+    if pgn.tag("Annotator").is_none_or(|name| is_ferz(&name.to_string())) {
+        pgn.set_tag("Annotator", concat!("Ferz ", env!("CARGO_PKG_VERSION")).into());
+    }
+    pgn.standardize_tags();
+    pgn.set_movetext(movetext)
+}
+
+fn accuracies(review: &Review) -> Option<String> {
     let accuracies: Vec<_> = Color::ALL
         .iter()
         .filter_map(|&color| Some(format!("{color} {:.0}%", review.accuracy(color)?)))
         .collect();
-    let summary = comment(format!("Accuracy: {}.", accuracies.join(", ")));
-    if !accuracies.is_empty() && !movetext.contains(&summary) {
-        movetext.push(summary);
-    }
-    if pgn.tag("Annotator").is_none() {
-        pgn.set_tag("Annotator", concat!("Ferz ", env!("CARGO_PKG_VERSION")).into());
-    }
-    pgn.set_movetext(movetext)
+    (!accuracies.is_empty()).then(|| format!("Accuracy: {}.", accuracies.join(", ")))
 }
 
-/// The new evaluation goes before any old one, as programs read the first. The better line goes after the
-/// old variations, which keep their order. What is there already is not said twice.
-fn merge(notes: &[Element], reviewed: &ReviewedMove) -> Vec<Element> {
-    let (glyphs, rest) =
-        notes.split_at(notes.iter().take_while(|note| matches!(note, Element::Nag(_))).count());
+/// The move, its glyphs, one comment, the user's variations, and the better line.
+fn annotate_move(
+    elements: &[Element],
+    reviewed: &ReviewedMove,
+    closing_words: Option<String>,
+) -> Vec<Element> {
+    let (mut glyphs, mut words, mut rest) = (Vec::new(), Vec::new(), Vec::new());
+    for element in &elements[1..] {
+        match element {
+            Element::Nag(nag) => glyphs.push(*nag),
+            // Words with a brace may have to be written after a `;`, where other programs would miss the evaluation.
+            Element::Comment(text) if !text.as_bytes().iter().any(|byte| b"{}".contains(byte)) => {
+                words.push(text.as_bytes())
+            }
+            _ => rest.push(element.clone()),
+        }
+    }
+    rest.sort_by_key(|element| matches!(element, Element::Variation(_)));
+
+    let own_mark = reviewed.mark().filter(|_| !glyphs.iter().any(|nag| MARKS.contains(nag)));
+    glyphs.splice(0..0, own_mark.map(|mark| mark.nag()));
     let criticism = reviewed.criticism.as_ref();
-    let sentence = criticism.map_or(String::new(), |criticism| format!(" {}", criticism.sentence));
-    let glyph = reviewed.mark().map(|mark| Element::Nag(mark.nag()));
-    let opinion = Some(comment(format!("[%eval {}]{sentence}", reviewed.evaluation)));
-    let line = criticism.map(|criticism| criticism.better_line.iter().copied().map(Element::Move).collect());
-    let new = |element: Option<Element>| Vec::from_iter(element.filter(|element| !notes.contains(element)));
-    [glyphs, &new(glyph), &new(opinion), rest, &new(line.map(Element::Variation))].concat()
+    let comment = join([
+        (!reviewed.evaluation.is_checkmate()).then(|| format!("[%eval {}]", reviewed.evaluation).into()),
+        (!words.is_empty()).then(|| words.join(&b' ')),
+        criticism.map(|criticism| signature::note(own_mark, &criticism.sentence).into()),
+        closing_words.map(|words| signature::note(None, &words).into()),
+    ]);
+    if let Some(line) = criticism.map(|criticism| &criticism.better_line) {
+        let unsigned = Element::Variation(line.iter().copied().map(Element::Move).collect());
+        rest.extend((!elements.contains(&unsigned)).then(|| signature::line(line)));
+    }
+    let glyphs = glyphs.into_iter().map(Element::Nag);
+    [elements[0].clone()].into_iter().chain(glyphs).chain(comment).chain(rest).collect()
 }
 
-fn comment(text: String) -> Element {
-    Element::Comment(text.as_str().into())
+/// The parts go on lines of their own if one line cannot hold them. The user's words are never broken up.
+fn join(parts: [Option<Vec<u8>>; 4]) -> Option<Element> {
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    let line = parts.join(&b' ');
+    let text = if line.len() <= COMMENT_WIDTH { line } else { parts.join(&b'\n') };
+    (!text.is_empty()).then(|| Element::Comment(text.into()))
 }

@@ -50,6 +50,10 @@ impl Evaluation {
         }
     }
 
+    pub fn is_checkmate(self) -> bool {
+        matches!(self, Self::Mate { moves: 0, .. })
+    }
+
     /// The moves that `color` needs to mate.
     pub fn mate_by(self, color: Color) -> Option<u32> {
         match self {
@@ -59,7 +63,7 @@ impl Evaluation {
     }
 }
 
-/// As `[%eval]` has it: `0.35`, `-1.20`, `#3`, `#-2`, and `#0` for a mate on the board.
+/// As `[%eval]` has it: `0.35`, `-1.20`, `#3`, `#-2`. A mate on the board is `#0`, which `[%eval]` has not.
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -79,6 +83,8 @@ pub enum Mark {
 }
 
 impl Mark {
+    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
     /// `loss` is in percent of winning chances.
     pub fn for_loss(loss: f64) -> Option<Self> {
         match loss {
@@ -91,6 +97,10 @@ impl Mark {
 
     pub fn nag(self) -> u8 {
         [6, 2, 4][self as usize]
+    }
+
+    pub fn sign(self) -> &'static str {
+        ["?!", "?", "??"][self as usize]
     }
 
     pub fn title(self) -> &'static str {

@@ -6,23 +6,26 @@ mod annotate;
 mod evaluation;
 mod page;
 mod report;
+mod signature;
 mod verdict;
 
 use ferz::{
     chess::{Color, Game, Move, Position, Status},
     engine::{Engine, Limits},
+    notation::Element,
 };
 
 pub use annotate::annotate;
 use evaluation::{Evaluation, Mark};
 pub use page::Page;
 pub use report::Report;
-pub use verdict::Verdict;
+pub use signature::erase_review;
+pub use verdict::{Origin, Verdict};
 
 /// A better line is cut to this many half-moves, unless it ends in mate.
 const SHOWN_PLIES: usize = 8;
-/// A longer mate is hardly missed, and the next search may simply have lost sight of it.
-const LONGEST_MISSED_MATE: u32 = 5;
+/// A longer mate is hardly missed or allowed: one of two searches may simply not have seen it.
+const LONGEST_PLAIN_MATE: u32 = 5;
 /// The chances, in percent, from which a stalemate throws away a win.
 const WINNING_CHANCES: f64 = 70.0;
 
@@ -42,7 +45,7 @@ struct ReviewedMove {
 }
 
 struct Criticism {
-    mark: Option<Mark>,
+    mark: Mark,
     missed_mate: Option<u32>,
     throws_win_by_stalemate: bool,
     /// Never empty.
@@ -107,7 +110,8 @@ impl ReviewedMove {
         let (position, before, after) = (&positions[0], &opinions[0], &opinions[1]);
         let mover = position.side_to_move();
         let mut reviewed = Self { mover, evaluation: after.evaluation, loss: None, criticism: None };
-        let Some(&best) = before.line.first().filter(|_| position.legal_moves().len() > 1) else {
+        let had_choice = mv != Move::PASS && position.legal_moves().len() > 1;
+        let Some(&best) = before.line.first().filter(|_| had_choice) else {
             return reviewed;
         };
         if mv == best {
@@ -119,15 +123,18 @@ impl ReviewedMove {
         let missed_mate =
             before.evaluation.mate_by(mover).filter(|&moves| match after.evaluation.mate_by(mover) {
                 Some(left) => moves == 1 && left > 0,
-                None => moves <= LONGEST_MISSED_MATE || mark.is_some(),
+                None => moves <= LONGEST_PLAIN_MATE || mark.is_some(),
             });
         let throws_win_by_stalemate = mark.is_some()
             && before.evaluation.chances(mover) >= WINNING_CHANCES
             && ends_in_stalemate(&positions[1], &after.line);
-        if mark.is_some() || missed_mate.is_some() {
+        let allows_mate = before.evaluation.mate_by(!mover).is_none()
+            && after.evaluation.mate_by(!mover).is_some_and(|moves| moves <= LONGEST_PLAIN_MATE);
+        // A mate matters to a player even where it hardly changes the chances.
+        if let Some(mark) = mark.or((missed_mate.is_some() || allows_mate).then_some(Mark::Inaccuracy)) {
             let is_mate = before.evaluation.mate_by(mover).is_some();
             let sentences = [
-                mark.map(|mark| format!("{}.", mark.title())),
+                Some(format!("{}.", mark.title())),
                 throws_win_by_stalemate.then(|| "Throws away the win by stalemate.".into()),
                 missed_mate.map(|moves| format!("Misses mate in {moves}.")),
                 after.evaluation.mate_by(!mover).map(|moves| format!("Allows mate in {moves}.")),
@@ -150,13 +157,20 @@ impl ReviewedMove {
     }
 
     fn mark(&self) -> Option<Mark> {
-        self.criticism.as_ref()?.mark
+        self.criticism.as_ref().map(|criticism| criticism.mark)
     }
 }
 
 fn ends_in_stalemate(start: &Position, line: &[Move]) -> bool {
     let end = line.iter().try_fold(*start, |position, &mv| position.play(mv));
     end.is_ok_and(|end| !end.in_check() && end.legal_moves().is_empty())
+}
+
+/// What stands before the first move, and then each move or pass with the notes that follow it.
+fn split_at_moves(movetext: &[Element]) -> (&[Element], impl Iterator<Item = &[Element]>) {
+    let is_note = |element: &Element| !matches!(element, Element::Move(_) | Element::Pass);
+    let (preface, moves) = movetext.split_at(movetext.iter().take_while(|element| is_note(element)).count());
+    (preface, moves.chunk_by(move |_, next| is_note(next)))
 }
 
 /// For a move that a game or a search has given for this position.

@@ -8,11 +8,12 @@ use ferz::{
 };
 use serde::Serialize;
 
-use super::{Evaluation, Mark, Review, ReviewedMove, Verdict, san};
+use super::{Evaluation, Mark, Origin, Review, ReviewedMove, Verdict, san, split_at_moves};
 
 #[derive(Serialize)]
 pub struct Report {
-    game: u64,
+    #[serde(flatten)]
+    origin: Origin,
     tags: BTreeMap<String, String>,
     result: String,
     status: &'static str,
@@ -68,22 +69,24 @@ struct Played {
 }
 
 impl Report {
-    /// `pgn` is the game as it was read.
-    pub fn new(number: u64, pgn: &PgnGame, review: &Review) -> Self {
+    /// `pgn` holds only what the user wrote.
+    pub fn new(origin: Origin, pgn: &PgnGame, review: &Review) -> Self {
         let (game, variant) = (pgn.game(), pgn.variant());
-        let verdict = Verdict::new(number, pgn);
+        let verdict = Verdict::new(origin, pgn);
         let mut tags = BTreeMap::new();
         for (name, value) in pgn.tags() {
             tags.entry(name.into()).or_insert_with(|| value.to_string());
         }
-        let mut comments = pgn.movetext().split(|element| matches!(element, Element::Move(_))).map(comments);
+        let (preface, elements) = split_at_moves(pgn.movetext());
         let fen = game.positions()[0].to_fen(variant);
-        let start = Start { fen, value: review.start.into(), comments: comments.next().unwrap_or_default() };
-        let moves = (game.positions().iter().zip(game.moves()).zip(&review.moves).zip(comments)).map(
-            |(((position, &mv), reviewed), comments)| Played::new(position, mv, variant, reviewed, comments),
+        let start = Start { fen, value: review.start.into(), comments: comments(preface) };
+        let moves = (game.positions().windows(2).zip(game.moves()).zip(&review.moves).zip(elements)).map(
+            |(((positions, &mv), reviewed), elements)| {
+                Played::new(positions, mv, variant, reviewed, comments(elements))
+            },
         );
         Self {
-            game: number,
+            origin: verdict.origin,
             tags,
             result: pgn.result().or(game.outcome()).map_or("*".into(), |outcome| outcome.to_string()),
             status: verdict.status,
@@ -116,17 +119,16 @@ impl From<Evaluation> for Value {
 }
 
 impl Step {
-    /// Plays a legal move on `position`.
-    fn take(position: &mut Position, mv: Move, variant: Variant) -> Self {
-        let san = san(position, mv);
-        *position = position.play(mv).unwrap_or(*position);
-        Self { san, uci: mv.to_uci(variant), fen: position.to_fen(variant) }
+    /// `positions` are those before and after the move.
+    fn new(positions: &[Position], mv: Move, variant: Variant) -> Self {
+        Self { san: san(&positions[0], mv), uci: mv.to_uci(variant), fen: positions[1].to_fen(variant) }
     }
 }
 
 impl Played {
+    /// `positions` are those before and after the move.
     fn new(
-        position: &Position,
+        positions: &[Position],
         mv: Move,
         variant: Variant,
         reviewed: &ReviewedMove,
@@ -135,7 +137,7 @@ impl Played {
         let criticism = reviewed.criticism.as_ref();
         let better_line = criticism.iter().flat_map(|criticism| &criticism.better_line);
         Self {
-            step: Step::take(&mut { *position }, mv, variant),
+            step: Step::new(positions, mv, variant),
             value: reviewed.evaluation.into(),
             loss: reviewed.loss.map(to_tenths),
             mark: reviewed.mark(),
@@ -143,7 +145,10 @@ impl Played {
             throws_win_by_stalemate: criticism.is_some_and(|criticism| criticism.throws_win_by_stalemate),
             remark: criticism.map(|criticism| criticism.sentence.clone()),
             better_line: better_line
-                .scan(*position, |position, &mv| Some(Step::take(position, mv, variant)))
+                .scan(positions[0], |position, &mv| {
+                    let before = std::mem::replace(position, position.play(mv).ok()?);
+                    Some(Step::new(&[before, *position], mv, variant))
+                })
                 .collect(),
             comments,
         }

@@ -8,9 +8,20 @@ use serde::Serialize;
 
 use super::{numbered, san};
 
+/// Where a game was read.
+#[derive(Serialize)]
+pub struct Origin {
+    /// Only if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Its number in the file.
+    pub game: u64,
+}
+
 #[derive(Serialize)]
 pub struct Verdict {
-    pub game: u64,
+    #[serde(flatten)]
+    pub origin: Origin,
     pub white: Option<String>,
     pub black: Option<String>,
     pub status: &'static str,
@@ -29,10 +40,16 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub fn new(number: u64, pgn: &PgnGame) -> Self {
+    pub fn new(origin: Origin, pgn: &PgnGame) -> Self {
         let (game, position) = (pgn.game(), pgn.game().position());
-        let (mover, status, end) = (position.side_to_move(), game.status(), game.end());
-        let outcome = end.and_then(|_| game.outcome());
+        // Each ruling may take a long search, so none is asked for twice.
+        let (mover, end) = (position.side_to_move(), game.end());
+        let status = end
+            .filter(|&(plies, _)| plies == game.moves().len())
+            .map_or_else(|| game.status(), |(_, status)| status);
+        let outcome = end.map(
+            |(_, status)| if status == Status::Checkmate { Outcome::Win(!mover) } else { Outcome::Draw },
+        );
         let is_drawn_on_flag =
             outcome.map_or_else(|| !position.may_mate(!mover), |outcome| outcome == Outcome::Draw);
         let claim_moves =
@@ -59,7 +76,7 @@ impl Verdict {
 
         let name = |tag| pgn.tag(tag).map(|name| name.to_string());
         Self {
-            game: number,
+            origin,
             white: name("White"),
             black: name("Black"),
             status: status.name(),

@@ -5,7 +5,7 @@ mod shared_data;
 
 use std::{
     collections::HashMap,
-    io::{Seek, Write},
+    io::{Cursor, Seek, Write},
     process::{Command, ExitStatus},
 };
 
@@ -53,4 +53,14 @@ pub fn ferz(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
 
 pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// An archive of files, each with its name and its bytes.
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }

@@ -85,7 +85,7 @@ function drawBadge(step) {
 function drawBoard(step) {
   const board = squares(step.fen);
   const parts = board.flatMap(([square]) => drawSquare(square));
-  if (step.uci) parts.push(...[step.uci, step.uci.slice(2)].map(square => tile(square, `trail ${step.mark ?? ""}`)));
+  if (step.uci && step.san !== "--") parts.push(...[step.uci, step.uci.slice(2)].map(square => tile(square, `trail ${step.mark ?? ""}`)));
   if (/[+#]$/.test(step.san)) {
     const { x, y } = corner(board.find(([, letter]) => letter === (isByWhite(step) ? "k" : "K"))[0]);
     parts.push(svg("circle", { cx: x + 50, cy: y + 50, r: 42, class: "check" }));
