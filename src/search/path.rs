@@ -24,7 +24,7 @@ pub struct Path {
 impl Path {
     pub fn new(game: &Game) -> Self {
         let root = *game.position();
-        let reach = game.moves().len().min(root.halfmove_clock() as usize).min(HISTORY);
+        let reach = game.reversible_plies(game.moves().len()).min(HISTORY);
         let mut path = Self {
             ply: 0,
             positions: Box::new([root; PLIES]),

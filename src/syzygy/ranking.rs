@@ -21,8 +21,8 @@ pub struct Ranking {
 /// One ranking for each move. With no distance table they are by verdict alone, which makes no progress by itself.
 pub fn rank_moves(tables: &Tablebases, game: &Game, moves: &[Move]) -> Option<Vec<Ranking>> {
     let root = game.position();
-    let reversible =
-        &game.positions()[game.moves().len().saturating_sub(root.halfmove_clock().min(100) as usize)..];
+    let plies = game.moves().len();
+    let reversible = &game.positions()[plies - game.reversible_plies(plies).min(100)..];
     let count = |position: &Position| reversible.iter().filter(|earlier| earlier.repeats(position)).count();
     let has_repeated = reversible.iter().any(|position| count(position) > 1);
     let by_distance = moves.iter().map(|&mv| {
