@@ -91,6 +91,13 @@ impl Game {
         })
     }
 
+    /// [`Status::ClaimThreefold`] or [`Status::ClaimFifty`], if the position on the board meets that rule's count.
+    /// Unlike [`Self::status`], it does not look whether something else has ended the game.
+    pub fn claim(&self) -> Option<Status> {
+        Some(self.status_by_counting(self.moves().len()))
+            .filter(|status| matches!(status, Status::ClaimThreefold | Status::ClaimFifty))
+    }
+
     /// The moves that the side to move could announce to claim a draw by repetition or by fifty moves.
     pub fn claim_moves(&self) -> Vec<Move> {
         let mut moves = self.position().legal_moves();

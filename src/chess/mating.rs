@@ -8,9 +8,10 @@ use std::collections::HashSet;
 use super::{Bitboard, Color, Move, Piece, PieceKind, Position, Square, Stage, attacks, reach::Reach};
 
 /// The search gives up once it has tried this many moves.
-const MAX_WORK: u32 = 600_000;
-/// Working out the [`Reach`] of the pieces counts as this many.
-const REACH_WORK: u32 = 100;
+const MAX_WORK: u32 = 450_000;
+/// Working out the [`Reach`] of the pieces counts as this many, and trying to build a mate from it as this many.
+const REACH_WORK: u32 = 30;
+const MATE_WORK: u32 = 20;
 /// It gives up sooner on a line that stays open for this many half-moves: only a forced sequence can end
 /// an open game, and those are short. This keeps the search of an ordinary position to one line.
 const MAX_OPEN_PLIES: u8 = 10;
@@ -35,7 +36,7 @@ struct Branch {
 }
 
 impl Helpmate {
-    fn is_possible(mut self, mut position: Position) -> bool {
+    fn may_find(mut self, mut position: Position) -> bool {
         let mut open_plies = 0;
         while self.work <= MAX_WORK {
             if position.side_to_move != self.winner && position.is_checkmate() {
@@ -59,13 +60,17 @@ impl Helpmate {
         let ply = self.line.len() as u32;
         for stage in [Stage::Quiet, Stage::Noisy] {
             let first = self.pending.len();
-            position.for_each_move(stage, |mv| {
-                self.work += 1;
-                // Open lines are too short to be worth remembering.
-                if open_plies > 0 || self.seen.insert(position.after(mv).packed()) {
-                    self.pending.push(Branch { mv, ply, open_plies });
-                }
-            });
+            // Open lines are too short to be worth remembering.
+            if open_plies > 0 {
+                position.for_each_move(stage, |mv| self.pending.push(Branch { mv, ply, open_plies }));
+                self.work += (self.pending.len() - first) as u32;
+            } else {
+                position.for_each_move(stage, |mv| {
+                    let is_new = self.seen.insert(position.after(mv).packed());
+                    self.pending.extend(is_new.then_some(Branch { mv, ply, open_plies }));
+                    self.work += 1;
+                });
+            }
             // Captures are the quickest way to an open position, so they go on top. Pieces meet one sooner
             // if they wander at random than if each must tour the board before the next has a turn.
             let branches = &mut self.pending[first..];
@@ -91,7 +96,11 @@ impl Helpmate {
             return false;
         }
         self.work += REACH_WORK;
-        Reach::of(position).is_some_and(|reach| !reach.allows_mate(self.winner))
+        let Some(reach) = Reach::of(position) else { return false };
+        reach.checks(self.winner).into_iter().all(|king| {
+            self.work += MATE_WORK;
+            !reach.allows_mate_on(king, self.winner)
+        })
     }
 }
 
@@ -99,7 +108,7 @@ impl Position {
     /// Whether `winner` might still give mate. `false` is a proof that no series of legal moves leads there.
     pub fn may_mate(&self, winner: Color) -> bool {
         let (line, pending) = (Vec::with_capacity(MAX_OPEN_PLIES.into()), Vec::with_capacity(512));
-        Helpmate { winner, line, pending, seen: HashSet::new(), work: 0 }.is_possible(*self)
+        Helpmate { winner, line, pending, seen: HashSet::new(), work: 0 }.may_find(*self)
     }
 
     /// All that the future depends on, in a fifth of the space.

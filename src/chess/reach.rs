@@ -88,8 +88,8 @@ impl Reach {
         influence
     }
 
-    /// Whether the pieces, each somewhere in its range, could check the loser's king and deny it every flight.
-    pub fn allows_mate(&self, winner: Color) -> bool {
+    /// The squares on which `winner` could check the other king.
+    pub fn checks(&self, winner: Color) -> Bitboard {
         let king = Piece::new(!winner, PieceKind::King);
         let checkers = self
             .ranges
@@ -97,10 +97,11 @@ impl Reach {
             .filter(|range| range.piece.color() == winner && range.piece.kind() != PieceKind::King);
         let checked = union(checkers.map(|range| attacks_from(range.piece, range.squares, self.walls)));
         let kings = union(self.ranges.iter().filter(|range| range.piece == king).map(|range| range.squares));
-        (kings & checked).into_iter().any(|square| self.allows_mate_on(square, winner))
+        kings & checked
     }
 
-    fn allows_mate_on(&self, king: Square, winner: Color) -> bool {
+    /// Whether the pieces, each somewhere in its range, could check the king there and deny it every flight.
+    pub fn allows_mate_on(&self, king: Square, winner: Color) -> bool {
         let needed = Bitboard::of(king) | attacks::king(king) & !self.walls;
         // The pieces are placed one by one. Each entry is what some placement has left to cover.
         let mut uncovered = vec![needed];
@@ -172,6 +173,12 @@ mod tests {
 
     use super::*;
     use crate::chess::{Setup, Variant};
+
+    impl Reach {
+        fn allows_mate(&self, winner: Color) -> bool {
+            self.checks(winner).into_iter().any(|king| self.allows_mate_on(king, winner))
+        }
+    }
 
     #[test]
     fn a_mate_needs_a_piece_for_each_flight() {

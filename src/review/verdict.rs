@@ -44,9 +44,11 @@ impl Verdict {
         let (game, position) = (pgn.game(), pgn.game().position());
         // Each ruling may take a long search, so none is asked for twice.
         let (mover, end) = (position.side_to_move(), game.end());
-        let status = end
-            .filter(|&(plies, _)| plies == game.moves().len())
-            .map_or_else(|| game.status(), |(_, status)| status);
+        let status = match end {
+            None => game.claim().unwrap_or(Status::Ongoing),
+            Some((plies, status)) if plies == game.moves().len() => status,
+            Some(_) => game.status(),
+        };
         let outcome = end.map(
             |(_, status)| if status == Status::Checkmate { Outcome::Win(!mover) } else { Outcome::Draw },
         );
