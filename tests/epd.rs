@@ -41,6 +41,13 @@ fn a_forgotten_semicolon_is_supplied() {
 }
 
 #[test]
+fn castling_and_en_passant_may_be_left_out() {
+    let read = |rest: &str| format!("4k3/8/8/8/8/8/8/4K2R {rest}").parse::<Epd>().unwrap().to_string();
+    assert_eq!(read("w K bm O-O"), format!("{KINGS} bm O-O;"));
+    assert_eq!(read("w; bm Rh8"), format!("{} bm Rh8;", KINGS.replace("w K", "w -")));
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_is_saved() {
     let record = format!("{KINGS} id \"é\";");
     let file = format!("Endings, 1/2/2024\n{record}\n\n# comment\n% comment\n; comment\n  {record}\t");

@@ -174,7 +174,7 @@ fn a_game_of_tags_alone_ends_where_they_repeat() {
 }
 
 #[test]
-fn a_last_zero_zero_is_a_double_forfeit_only_if_the_tag_says_so() {
+fn a_last_zero_zero_is_a_forfeit_only_if_the_tag_says_so() {
     let moves = "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7";
     for (result, typed, written) in [
         ("0-0", "0-0", "*"),
@@ -182,6 +182,8 @@ fn a_last_zero_zero_is_a_double_forfeit_only_if_the_tag_says_so() {
         ("0-0", "4. 0-0 0-0", "4. O-O *"),
         ("0-0", "4. 0-0", "4. O-O *"),
         ("0-0", "0-0 *", "4. O-O *"),
+        ("--", "--", "*"),
+        ("+/-", "+/-", "*"),
         ("*", "0-0", "4. O-O *"),
     ] {
         let tag = format!("[Result \"{result}\"]\n\n");

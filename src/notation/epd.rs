@@ -77,7 +77,12 @@ impl FromStr for Epd {
 
     fn from_str(line: &str) -> Result<Self, EpdError> {
         let mut rest = line;
-        let mut fields: Vec<_> = (0..4).map(|_| take_word(&mut rest)).collect();
+        let mut fields = vec![take_word(&mut rest), take_word(&mut rest)];
+        // Castling and en passant may be left out.
+        while fields.len() < 4 && !fields[1].is_empty() {
+            let is_missing = matches!(take_word(&mut { rest }), "" | "am" | "bm" | "dm" | "id");
+            fields.push(if is_missing { "-" } else { take_word(&mut rest) });
+        }
         let mut counters = ["0", "1"];
         for counter in &mut counters {
             if rest.trim_start().starts_with(|letter: char| letter.is_ascii_digit()) {

@@ -20,8 +20,10 @@ pub(super) enum Extent {
 /// `text` starts with `{`.
 pub(super) fn extent(text: &[u8]) -> Extent {
     let (mut last_brace, mut quotes_tags) = (0, false);
-    for (at, &byte) in text.iter().enumerate().skip(1) {
-        match byte {
+    let mut at = 0;
+    while let Some(plain) = text[at + 1..].iter().position(|byte| matches!(byte, b'{' | b'}' | b'[')) {
+        at += 1 + plain;
+        match text[at] {
             b'}' => return Extent::Closed(at + 1),
             b'{' if quotes_tags || holds_move(&text[last_brace + 1..at]) => return Extent::Unclosed,
             b'{' => last_brace = at,

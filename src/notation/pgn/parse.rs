@@ -38,7 +38,7 @@ impl Fault {
 
 pub(super) fn game(tokens: &mut Tokens, letters: &PieceLetters) -> Result<PgnGame, Fault> {
     let Start { position, variant, has_fen } = Start::of(tokens)?;
-    settle_double_forfeit(tokens);
+    settle_forfeit(tokens);
     let mut parser = Parser {
         tokens: tokens.iter(),
         letters,
@@ -59,15 +59,23 @@ pub(super) fn game(tokens: &mut Tokens, letters: &PieceLetters) -> Result<PgnGam
     Ok(game)
 }
 
-/// A last `0-0` is the result, not castling, if the `Result` tag says so and it has no move number.
-fn settle_double_forfeit(tokens: &mut Tokens) {
-    let is_forfeit = |text: &[u8]| Score::of(text) == Some(Score::DoubleForfeit);
+/// A forfeit is written `0-0`, `--` or `+/-`, which are also castling, a pass and a sign. The last of those
+/// is the result if the `Result` tag says so and it has no move number.
+fn settle_forfeit(tokens: &mut Tokens) {
+    let Some((_, tag)) = start::tag(tokens, "Result") else { return };
+    let is_forfeit = |token: Token| match token {
+        Token::Word(word) if Score::of(word) == Some(Score::DoubleForfeit) => {
+            Score::of(word) == Score::of(tag)
+        }
+        Token::Word(word) => word == tag && !token.looks_like_move(),
+        Token::Sign(nag) => tag.len() > 1 && glyph::at_start(tag) == Some((nag, tag.len())),
+        _ => false,
+    };
     let mut backwards =
         tokens.iter().enumerate().rev().filter(|(_, (_, token))| !matches!(token, Token::Comment(_)));
-    if let Some((last, &(_, Token::Word(word)))) = backwards.next()
-        && is_forfeit(word)
+    if let Some((last, &(_, token))) = backwards.next()
+        && is_forfeit(token)
         && !matches!(backwards.next(), Some((_, (_, Token::MoveNumber(_)))))
-        && start::tag(tokens, "Result").is_some_and(|(_, value)| is_forfeit(value))
     {
         tokens[last].1 = Token::Result(None);
     }

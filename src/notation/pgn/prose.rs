@@ -26,7 +26,7 @@ pub(super) fn length(text: &[u8]) -> usize {
         if matches!(rest, [0, b'!'..=b'~', ..]) {
             return 0;
         }
-        if !rest[0].is_ascii_whitespace() && (at == 0 || !text[at - 1].is_ascii_alphanumeric()) {
+        if (at == 0 || !text[at - 1].is_ascii_alphanumeric()) && is_worth_a_look(rest) {
             let rest = first_line(&rest[..rest.len().min(PEEK)]);
             match opening(rest) {
                 Opening::FirstMove => return at,
@@ -42,6 +42,12 @@ pub(super) fn length(text: &[u8]) -> usize {
         at += 1;
     }
     if is_suspect && has_move { 0 } else { at }
+}
+
+/// A quick test: every move, move number and FEN soon has a digit, the O of castling or a slash.
+fn is_worth_a_look(text: &[u8]) -> bool {
+    (text[0].is_ascii_alphanumeric() || !text[0].is_ascii())
+        && text.iter().take(12).any(|byte| matches!(byte, b'0'..=b'9' | b'O' | b'o' | b'/'))
 }
 
 /// What a piece of a line starts with.

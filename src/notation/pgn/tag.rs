@@ -14,7 +14,7 @@ impl<'a> Tag<'a> {
     /// The tag that `text` starts with, and its length. Many programs escape neither quotes nor backslashes, so
     /// only a quote before `]` ends a value, and an escaped one will do if the line has no other.
     pub fn quoted(text: &'a [u8]) -> Option<(Self, usize)> {
-        let (name, quote) = split_name(text).filter(|_| opens_quoted(text))?;
+        let (name, quote) = split_name(text).filter(|&(_, value)| text.get(value) == Some(&b'"'))?;
         let (mut end, mut is_escaped) = (None, false);
         for (at, &byte) in text.iter().enumerate().skip(quote + 1).take_while(|(_, byte)| **byte != b'\n') {
             if byte == b'"' && text.get(after_blanks(text, at + 1)) == Some(&b']') {
@@ -63,7 +63,7 @@ pub(super) fn opens_quoted(text: &[u8]) -> bool {
 }
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_+#=:-".contains(&byte)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'+' | b'#' | b'=' | b':' | b'-')
 }
 
 /// The name after the `[`, and where the value starts.
