@@ -39,18 +39,18 @@ fn per_move(criterion: &mut Criterion) {
         });
     });
 
-    let mut evaluator = Evaluator::new(Network::embedded().unwrap(), &Position::default(), 1);
+    let mut evaluator = Evaluator::new(Network::embedded().unwrap(), 1);
     let children: Vec<Vec<_>> = positions
         .iter()
-        .map(|(position, moves)| moves.iter().map(|&mv| (mv, position.play(mv).unwrap())).collect())
+        .map(|(position, moves)| moves.iter().map(|&mv| position.play(mv).unwrap()).collect())
         .collect();
     group.bench_function("evaluation", |bencher| {
         bencher.iter(|| {
             for ((position, _), children) in positions.iter().zip(&children) {
-                evaluator.reset(position);
+                evaluator.reset();
                 black_box(evaluator.evaluate(position));
-                for (mv, child) in children {
-                    evaluator.push(position, *mv);
+                for child in children {
+                    evaluator.push(position);
                     black_box(evaluator.evaluate(child));
                     evaluator.pop();
                 }

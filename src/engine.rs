@@ -234,7 +234,7 @@ impl Engine {
 
     /// The network's opinion for the side to move, with no search, in centipawns.
     pub(crate) fn evaluate(&self, position: &Position) -> i32 {
-        Outlook::of(position).centipawns(Evaluator::new(self.network.clone(), position, 0).evaluate(position))
+        Outlook::of(position).centipawns(Evaluator::new(self.network.clone(), 0).evaluate(position))
     }
 
     /// Whether the last searches have stored this position: a way to sample the positions that they met.

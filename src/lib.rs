@@ -40,7 +40,7 @@ pub mod internals {
     pub use crate::{
         nnue::*,
         search::exchange,
-        simd::{Block, CpuLevel, Isa, LANES},
+        simd::{Block, ByteBlock, CpuLevel, Isa, LANES},
         with_isa,
     };
 }

@@ -43,6 +43,11 @@ impl Position {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_on(square)?)))
     }
 
+    #[inline(always)]
+    pub(crate) fn mailbox(&self) -> &[Option<Piece>; 64] {
+        &self.mailbox
+    }
+
     /// The square of a side's king.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {

@@ -5,6 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use bytemuck::{Pod, Zeroable};
 
 use super::{
+    inputs::RELATIONS,
     network::{MAX_OUTPUT_WEIGHT, Network, Weights},
     shape::Shape,
 };
@@ -14,7 +15,8 @@ const _: () =
     assert!(cfg!(target_endian = "little"), "network files are read by casting little-endian bytes");
 
 const MAGIC: [u8; 8] = *b"FERZNNUE";
-const VERSION: u32 = 1;
+/// Version 1 has neither a threat width after its header nor the rows of that width.
+const VERSION: u32 = 2;
 /// The checksum covers everything from this offset on.
 const CHECKED_FROM: usize = 16;
 /// More than the largest shape needs.
@@ -67,22 +69,20 @@ impl Network {
     }
 }
 
-impl<Features> Weights<Features> {
-    /// The feature weights are nearly all of a file, so the caller decides whether they are copied.
-    pub(super) fn read<'a>(
-        bytes: &'a [u8],
-        keep: impl FnOnce(&'a [u8]) -> Features,
-    ) -> Result<Self, NetworkError> {
+impl<'a> Weights<&'a [u8], &'a [u8]> {
+    /// The rows of the inputs are nearly all of a file, so the caller decides where they are copied.
+    pub(super) fn read(bytes: &'a [u8]) -> Result<Self, NetworkError> {
         if !bytes.starts_with(&MAGIC) {
             return Err(NetworkError::NotANetwork);
         }
         let mut rest = bytes;
         let header: Header = take(&mut rest, 1)?[0];
-        if header.version != VERSION {
+        if !(1..=VERSION).contains(&header.version) {
             return Err(NetworkError::Version(header.version));
         }
         let shape = Shape {
             width: header.width as usize,
+            threat_width: if header.version == 1 { 0 } else { take::<u32>(&mut rest, 1)?[0] as usize },
             mirrored: header.mirrored != 0,
             king_buckets: header.king_buckets,
             output_buckets: header.output_buckets.into(),
@@ -91,10 +91,11 @@ impl<Features> Weights<Features> {
         let weights = Self {
             shape,
             output_scale: header.output_scale,
-            feature_weights: keep(take_bytes(&mut rest, shape.features() * shape.width * size_of::<i16>())?),
+            feature_weights: take_bytes(&mut rest, shape.features() * shape.width * size_of::<i16>())?,
             feature_biases: take(&mut rest, shape.width)?,
             output_weights: take(&mut rest, 2 * shape.output_buckets * shape.width)?,
             output_biases: take(&mut rest, shape.output_buckets)?,
+            relation_weights: take_bytes(&mut rest, RELATIONS * shape.threat_width)?,
         };
         let in_range = |weight| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight);
         let fault = if !rest.is_empty() {
@@ -114,14 +115,24 @@ impl<Features> Weights<Features> {
 impl Weights {
     /// Reads and checks the bytes of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Self::read(bytes, bytemuck::pod_collect_to_vec)
+        let weights = Weights::read(bytes)?;
+        Ok(Self {
+            shape: weights.shape,
+            output_scale: weights.output_scale,
+            feature_weights: bytemuck::pod_collect_to_vec(weights.feature_weights),
+            feature_biases: weights.feature_biases,
+            output_weights: weights.output_weights,
+            output_biases: weights.output_biases,
+            relation_weights: bytemuck::pod_collect_to_vec(weights.relation_weights),
+        })
     }
 
-    /// The bytes of a network file.
+    /// The bytes of a network file, of the first version that can hold it.
     pub fn to_bytes(&self) -> Vec<u8> {
+        let threat_width = Some(self.shape.threat_width as u32).filter(|&width| width > 0);
         let header = Header {
             magic: MAGIC,
-            version: VERSION,
+            version: if threat_width.is_some() { VERSION } else { 1 },
             crc32: 0,
             width: self.shape.width as u32,
             output_scale: self.output_scale,
@@ -131,10 +142,12 @@ impl Weights {
         };
         let mut bytes = [
             bytemuck::bytes_of(&header),
+            bytemuck::cast_slice(threat_width.as_slice()),
             bytemuck::cast_slice(&self.feature_weights),
             bytemuck::cast_slice(&self.feature_biases),
             bytemuck::cast_slice(&self.output_weights),
             bytemuck::cast_slice(&self.output_biases),
+            bytemuck::cast_slice(&self.relation_weights),
         ]
         .concat();
         let crc32 = crc32fast::hash(&bytes[CHECKED_FROM..]);
@@ -157,24 +170,31 @@ mod tests {
 
     #[test]
     fn a_file_reads_back_whole() {
-        let weights = Weights::random(32, 100);
-        assert_eq!(Weights::from_bytes(&weights.to_bytes()), Ok(weights));
+        for (version, threat_width) in [(1, 0), (2, 32)] {
+            let weights = Weights::random(64, threat_width, 100);
+            let bytes = weights.to_bytes();
+            assert_eq!((bytes[8], Weights::from_bytes(&bytes)), (version, Ok(weights)));
+        }
     }
 
     #[test]
     fn each_fault_is_named() {
-        let good = Weights::random(32, 100).to_bytes();
+        let good = Weights::random(32, 32, 100).to_bytes();
         let cause = |bytes: &[u8]| Weights::from_bytes(bytes).unwrap_err().to_string();
         let with_byte = |offset: usize, value| [&good[..offset], &[value], &good[offset + 1..]].concat();
         assert_eq!(cause(b"[Event"), "it is not a Ferz network");
         assert_eq!(cause(&good[..20]), "it is cut short");
         assert_eq!(cause(&good[..good.len() - 1]), "it is cut short");
         assert_eq!(cause(&[&good[..], &[0]].concat()), "it is corrupt: bytes follow the weights");
-        assert_eq!(cause(&with_byte(8, 2)), "it has format version 2, and this build reads up to 1");
+        assert_eq!(cause(&with_byte(8, 3)), "it has format version 3, and this build reads up to 2");
+        assert_eq!(
+            cause(&with_byte(88, 64)),
+            "it is corrupt: threat width 64 is not a multiple of 32 up to 32"
+        );
         assert_eq!(cause(&with_byte(16, 33)), "it is corrupt: width 33 is not a multiple of 32 up to 4096");
         assert_eq!(cause(&with_byte(500, !good[500])), "it is corrupt: its checksum does not match");
 
-        let mut weights = Weights::random(32, 100);
+        let mut weights = Weights::random(32, 32, 100);
         weights.output_weights[5] = MAX_OUTPUT_WEIGHT + 1;
         assert_eq!(cause(&weights.to_bytes()), "it is corrupt: its output weights are out of range");
     }

@@ -1,17 +1,24 @@
 //! The evaluation: an efficiently updatable neural network.
 //!
-//! Each side sums one row of weights for every man into an accumulator. The two accumulators, the mover's
-//! first, pass through a squared clipped ReLU into one output. A move changes only a few rows of each sum.
+//! Each side sums one row of weights for every piece, threat and pawn pair into an accumulator. The two
+//! accumulators, the mover's first, pass through a squared clipped ReLU into one output. A move changes only
+//! a few rows of each sum.
 
+mod board;
 mod evaluator;
 mod file;
+mod inputs;
 mod network;
+mod reach;
 mod shape;
+#[cfg(test)]
+mod tests;
 
-pub use evaluator::Evaluator;
-pub use file::NetworkError;
-pub use network::Network;
 #[cfg(feature = "internals")]
-pub use network::{ACTIVATION_SCALE, MAX_EVAL, MAX_OUTPUT_WEIGHT, SCORE_SCALE, Weights};
-#[cfg(feature = "internals")]
-pub use shape::{FEATURES_PER_BUCKET, Shape, View};
+pub use self::{
+    board::Board,
+    inputs::{Inputs, RELATIONS},
+    network::{ACTIVATION_SCALE, MAX_EVAL, MAX_OUTPUT_WEIGHT, SCORE_SCALE, Weights},
+    shape::{FEATURES_PER_BUCKET, Shape, View},
+};
+pub use self::{evaluator::Evaluator, file::NetworkError, network::Network};

@@ -1,14 +1,19 @@
-//! A network's weights in memory, and its output layer.
+//! A network's weights in memory, and the arithmetic of its two layers.
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
-use super::{NetworkError, shape::Shape};
+use super::{
+    NetworkError,
+    board::Board,
+    inputs::Inputs,
+    shape::{Shape, View},
+};
 use crate::{
-    memory::HugeSlice,
-    simd::{Block, Isa, LANES},
+    memory::{HugeSlice, OutOfMemory},
+    simd::{self, Block, ByteBlock, Isa, LANES},
 };
 
 /// The integer that stands for 1.0 in the first layer, where the activation clips.
@@ -20,9 +25,12 @@ pub const SCORE_SCALE: i32 = 400;
 /// Evaluations are clamped to this, whatever the weights.
 pub const MAX_EVAL: i32 = 16_000;
 
+/// Of each row of a relation: all of it, at a threat width of 256.
+const PREFETCHED_LINES: usize = 4;
+
 /// A network as plain integers, in the order of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights<Features = Vec<i16>> {
+pub struct Weights<Features = Vec<i16>, Relations = Vec<i8>> {
     /// The dimensions.
     pub shape: Shape,
     /// The integer that stands for 1.0 in `output_weights`.
@@ -35,6 +43,9 @@ pub struct Weights<Features = Vec<i16>> {
     pub output_weights: Vec<i16>,
     /// One for each output bucket, scaled by [`ACTIVATION_SCALE`] squared times `output_scale`.
     pub output_biases: Vec<i32>,
+    /// A row of the threat width for each threat and pawn pair, scaled as the features are. Most rows of
+    /// an update are these, and with eight bits twice as many fit the cache.
+    pub relation_weights: Relations,
 }
 
 /// A network laid out for evaluation.
@@ -42,7 +53,9 @@ pub struct Network {
     pub(super) shape: Shape,
     /// The length of a row.
     pub(super) blocks: usize,
+    relation_blocks: usize,
     feature_weights: HugeSlice<Block>,
+    relation_weights: HugeSlice<ByteBlock>,
     pub(super) feature_biases: Vec<Block>,
     output_weights: Vec<Block>,
     output_biases: Vec<i32>,
@@ -63,14 +76,14 @@ impl Network {
 
     /// Reads the bytes of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let weights = Weights::read(bytes, |features| features)?;
-        let mut feature_weights = HugeSlice::zeroed(weights.feature_weights.len() / size_of::<Block>(), 1)?;
-        bytemuck::cast_slice_mut(&mut feature_weights).copy_from_slice(weights.feature_weights);
+        let weights = Weights::read(bytes)?;
         let one = i64::from(ACTIVATION_SCALE).pow(2) * i64::from(weights.output_scale);
         Ok(Self {
             shape: weights.shape,
             blocks: weights.shape.width / LANES,
-            feature_weights,
+            relation_blocks: weights.shape.threat_width / LANES,
+            feature_weights: on_huge_pages(weights.feature_weights)?,
+            relation_weights: on_huge_pages(weights.relation_weights)?,
             feature_biases: bytemuck::pod_collect_to_vec(&weights.feature_biases),
             output_weights: bytemuck::pod_collect_to_vec(&weights.output_weights),
             output_biases: weights.output_biases,
@@ -79,8 +92,91 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, feature: usize) -> &[Block] {
-        &self.feature_weights[feature * self.blocks..][..self.blocks]
+    pub(super) fn has_relations(&self) -> bool {
+        self.relation_blocks > 0
+    }
+
+    /// Sets `change` to the inputs that come on, and those that go off, from one board to another.
+    #[inline(always)]
+    pub(super) fn compare<const N: usize>(
+        &self,
+        [added, removed]: &mut [[Inputs; N]; 2],
+        views: [View; N],
+        after: &Board,
+        before: &Board,
+    ) {
+        Inputs::find_pieces(added, views, after, before);
+        Inputs::find_pieces(removed, views, before, after);
+        if self.has_relations() {
+            let first_row = self.relation_weights.as_ptr();
+            // The rows of relations are too many for the cache, and too short for the CPU to foresee.
+            let prefetch = |input: usize| {
+                for line in 0..PREFETCHED_LINES {
+                    simd::prefetch(first_row.wrapping_add(input * self.relation_blocks + 2 * line));
+                }
+            };
+            Inputs::find_relations(added, views, after, before, prefetch);
+            Inputs::find_relations(removed, views, before, after, prefetch);
+        }
+    }
+
+    /// Sets the accumulator `after` to `before` with the rows of some inputs added and of others removed.
+    /// It goes by tiles, which stay in registers while all their rows are added.
+    #[inline(always)]
+    pub(super) fn update(&self, isa: impl Isa, after: &mut [Block], before: &[Block], change: [&Inputs; 2]) {
+        let mut first = 0;
+        for end in [self.relation_blocks, self.blocks] {
+            while first < end {
+                first += match end - first {
+                    8.. => self.update_tile::<8>(isa, first, after, before, change),
+                    4.. => self.update_tile::<4>(isa, first, after, before, change),
+                    _ => self.update_tile::<1>(isa, first, after, before, change),
+                };
+            }
+        }
+    }
+
+    /// Returns the number of blocks that it did.
+    #[inline(always)]
+    fn update_tile<const N: usize>(
+        &self,
+        isa: impl Isa,
+        first: usize,
+        after: &mut [Block],
+        before: &[Block],
+        [added, removed]: [&Inputs; 2],
+    ) -> usize {
+        let mut sums: [Block; N] = *tile(before, first);
+        for &input in &added.pieces {
+            let row: &[_; N] = tile(&self.feature_weights, usize::from(input) * self.blocks + first);
+            for block in 0..N {
+                sums[block] = isa.add(sums[block], row[block]);
+            }
+        }
+        for &input in &removed.pieces {
+            let row: &[_; N] = tile(&self.feature_weights, usize::from(input) * self.blocks + first);
+            for block in 0..N {
+                sums[block] = isa.sub(sums[block], row[block]);
+            }
+        }
+        if first < self.relation_blocks {
+            for &input in &added.relations {
+                let row: &[_; N] =
+                    tile(&self.relation_weights, usize::from(input) * self.relation_blocks + first);
+                for block in 0..N {
+                    sums[block] = isa.add(sums[block], isa.widen(&row[block]));
+                }
+            }
+            for &input in &removed.relations {
+                let row: &[_; N] =
+                    tile(&self.relation_weights, usize::from(input) * self.relation_blocks + first);
+                for block in 0..N {
+                    sums[block] = isa.sub(sums[block], isa.widen(&row[block]));
+                }
+            }
+        }
+        after[first..first + N].copy_from_slice(&sums);
+        N
     }
 
     /// The score for the mover, from the two accumulators and the number of men.
@@ -102,13 +198,24 @@ impl Network {
     }
 }
 
+#[inline(always)]
+fn tile<T, const N: usize>(blocks: &[T], first: usize) -> &[T; N] {
+    blocks[first..first + N].try_into().expect("the range has that length")
+}
+
+fn on_huge_pages<T: Pod>(bytes: &[u8]) -> Result<HugeSlice<T>, OutOfMemory> {
+    let mut blocks = HugeSlice::zeroed(bytes.len() / size_of::<T>(), 1)?;
+    bytemuck::cast_slice_mut(&mut blocks).copy_from_slice(bytes);
+    Ok(blocks)
+}
+
 #[cfg(test)]
 impl Weights {
     /// Random weights within `spread`, with every kind of bucket in use.
-    pub(crate) fn random(width: usize, spread: i16) -> Self {
+    pub(crate) fn random(width: usize, threat_width: usize, spread: i16) -> Self {
         use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
         let king_buckets = std::array::from_fn(|square| (square / 2 % 3) as u8);
-        let shape = Shape { width, mirrored: true, king_buckets, output_buckets: 4 };
+        let shape = Shape { width, threat_width, mirrored: true, king_buckets, output_buckets: 4 };
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(width as u64);
         let mut values = |count, limit: i16| (0..count).map(|_| rng.random_range(-limit..=limit)).collect();
         Self {
@@ -118,6 +225,9 @@ impl Weights {
             feature_biases: values(width, spread),
             output_weights: values(2 * shape.output_buckets * width, MAX_OUTPUT_WEIGHT),
             output_biases: vec![-900_000, 0, 50_000, 700_000],
+            relation_weights: (0..super::inputs::RELATIONS * threat_width)
+                .map(|_| rng.random_range(-spread / 2..=spread / 2) as i8)
+                .collect(),
         }
     }
 }

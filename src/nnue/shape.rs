@@ -1,4 +1,4 @@
-//! A network's dimensions, and which input each man is.
+//! A network's dimensions, and how each side sees the board.
 
 use crate::{
     chess::{Color, Piece, Square},
@@ -13,6 +13,8 @@ pub const FEATURES_PER_BUCKET: usize = Piece::COUNT * Square::COUNT;
 pub struct Shape {
     /// The size of each side's accumulator.
     pub width: usize,
+    /// How many of those neurons, from the first, the threats and pawn pairs feed. It may be none.
+    pub threat_width: usize,
     /// Whether a side sees the board flipped, left to right, while its king is on files e to h.
     pub mirrored: bool,
     /// Which set of input weights a side uses, by its king's square as it sees the board.
@@ -41,6 +43,12 @@ impl Shape {
         if !(1..=Self::MAX_WIDTH).contains(&width) || !width.is_multiple_of(LANES) {
             return Err(format!("width {width} is not a multiple of {LANES} up to {}", Self::MAX_WIDTH));
         }
+        if self.threat_width > width || !self.threat_width.is_multiple_of(LANES) {
+            return Err(format!(
+                "threat width {} is not a multiple of {LANES} up to {width}",
+                self.threat_width
+            ));
+        }
         for (kind, count) in [("king", self.king_bucket_count()), ("output", self.output_buckets)] {
             if !(1..=most).contains(&count) {
                 return Err(format!("{count} {kind} buckets are not between 1 and {most}"));
@@ -54,7 +62,7 @@ impl Shape {
         self.king_buckets.iter().max().map_or(0, |&last| usize::from(last) + 1)
     }
 
-    /// The number of inputs, each with a row of `width` weights.
+    /// The number of inputs for pieces, each with a row of `width` weights.
     pub fn features(&self) -> usize {
         self.king_bucket_count() * FEATURES_PER_BUCKET
     }
@@ -81,12 +89,23 @@ impl View {
     /// The input that is on for this man.
     #[inline(always)]
     pub fn feature(self, piece: Piece, square: Square) -> usize {
-        let place = piece.index() * 64 + square.index();
-        usize::from(self.bucket) * FEATURES_PER_BUCKET + (place ^ usize::from(self.flip))
+        usize::from(self.bucket) * FEATURES_PER_BUCKET + self.place(piece, square)
+    }
+
+    /// Its place among the 768, whatever the bucket.
+    #[inline(always)]
+    pub(super) fn place(self, piece: Piece, square: Square) -> usize {
+        (piece.index() * 64 + square.index()) ^ usize::from(self.flip)
+    }
+
+    /// Of the side whose view this is.
+    #[inline(always)]
+    pub(super) fn color_index(self) -> usize {
+        usize::from(self.flip >> 6)
     }
 
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        usize::from(self.bucket) * Self::PER_BUCKET + usize::from(self.flip >> 6 << 1 | self.flip & 1)
+        usize::from(self.bucket) * Self::PER_BUCKET + 2 * self.color_index() + usize::from(self.flip & 1)
     }
 }

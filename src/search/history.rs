@@ -103,6 +103,7 @@ pub struct History {
 
 impl History {
     /// The game has moved on since the last search, and bare squares mean less than they did.
+    #[inline(always)]
     pub fn fade(&mut self) {
         for counter in self.main.as_flattened_mut().as_flattened_mut() {
             counter.0 = (counter.get() * params::history_kept_percent() / 100) as i16;

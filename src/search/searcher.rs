@@ -49,11 +49,11 @@ pub struct Worker {
 impl Worker {
     pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
         let memory = HugeSlice::zeroed(1, 1)?;
-        Ok(Self { memory, evaluator: Evaluator::new(network, &Position::default(), MAX_PLY) })
+        Ok(Self { memory, evaluator: Evaluator::new(network, MAX_PLY) })
     }
 
     pub fn set_network(&mut self, network: Arc<Network>) {
-        self.evaluator = Evaluator::new(network, &Position::default(), MAX_PLY);
+        self.evaluator = Evaluator::new(network, MAX_PLY);
     }
 
     pub fn forget(&mut self) {
@@ -144,9 +144,12 @@ impl<'a, I: Isa> Searcher<'a, I> {
         sink: Option<&'a mut dyn FnMut(Event)>,
     ) -> Self {
         let Memory { history, corrections } = &mut worker.memory[0];
-        history.fade();
+        isa.enter(
+            #[inline(always)]
+            || history.fade(),
+        );
         let game = shared.request.game;
-        worker.evaluator.reset(game.position());
+        worker.evaluator.reset();
         let root_imbalance = worker.evaluator.evaluate_with(isa, game.position()).abs();
         let blank = Frame {
             static_eval: score::NONE,
@@ -222,7 +225,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         self.nodes += 1;
         self.shared.table.prefetch(self.path.likely_table_key_after(mv));
         (self.frame().mv, self.frame().arrival) = (Some(mv), Arrival::of(self.position(), mv));
-        self.evaluator.push(self.path.position(), mv);
+        self.evaluator.push(self.path.position());
         self.path.make(mv);
         self.corrections.prefetch(self.position(), self.recent_moves());
         Ok(())

@@ -23,6 +23,11 @@ pub const LANES: usize = 32;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
+/// A [`Block`] whose values fit eight bits, in half the room.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct ByteBlock(pub [i8; LANES]);
+
 /// An instruction set. All arithmetic wraps, so every level gives the same results.
 pub trait Isa: Copy + Send + Sync + 'static {
     /// Partial sums of [`Isa::add_squared_products`].
@@ -34,6 +39,8 @@ pub trait Isa: Copy + Send + Sync + 'static {
     fn add(self, a: Block, b: Block) -> Block;
 
     fn sub(self, a: Block, b: Block) -> Block;
+
+    fn widen(self, bytes: &ByteBlock) -> Block;
 
     /// Adds `clamp(value, 0, ceiling)² × weight` for each lane. `ceiling × weight` must fit 16 bits.
     fn add_squared_products(
@@ -114,14 +121,14 @@ macro_rules! with_isa {
 }
 pub(crate) use with_isa;
 
-/// Asks the CPU to bring `value` into its cache.
+/// Asks the CPU to bring what is at an address into its cache. No address is wrong.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor writes.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: `prfm` is part of AArch64, and a prefetch neither reads nor writes.
@@ -145,17 +152,20 @@ mod tests {
             let values = Block(std::array::from_fn(|_| rng.random_range(-spread..=spread)));
             let other = Block(std::array::from_fn(|_| rng.random()));
             let weights = Block(std::array::from_fn(|_| rng.random_range(-128..=128)));
+            let bytes = ByteBlock(std::array::from_fn(|_| rng.random()));
             let product =
                 |lane: usize| i32::from(values.0[lane].clamp(0, 255)).pow(2) * i32::from(weights.0[lane]);
             let expected = (
                 Block(std::array::from_fn(|lane| values.0[lane].wrapping_add(other.0[lane]))),
                 Block(std::array::from_fn(|lane| values.0[lane].wrapping_sub(other.0[lane]))),
+                Block(bytes.0.map(i16::from)),
                 (0..LANES).map(product).sum::<i32>(),
             );
             for level in CpuLevel::available() {
                 let found = with_isa!(level, |isa| (
                     isa.add(values, other),
                     isa.sub(values, other),
+                    isa.widen(&bytes),
                     isa.total([
                         isa.add_squared_products(Zeroable::zeroed(), values, weights, 255),
                         Zeroable::zeroed()

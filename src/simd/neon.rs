@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::{Block, Isa};
+use super::{Block, ByteBlock, Isa};
 
 type Quarters = [int16x8_t; 4];
 
@@ -38,6 +38,13 @@ impl Isa for Neon {
         let (a, b): (Quarters, Quarters) = (cast(a), cast(b));
         // SAFETY: the token proves NEON.
         cast::<Quarters, _>(std::array::from_fn(|quarter| unsafe { vsubq_s16(a[quarter], b[quarter]) }))
+    }
+
+    #[inline(always)]
+    fn widen(self, bytes: &ByteBlock) -> Block {
+        let bytes: [int8x8_t; 4] = cast(*bytes);
+        // SAFETY: the token proves NEON.
+        cast::<Quarters, _>(std::array::from_fn(|quarter| unsafe { vmovl_s8(bytes[quarter]) }))
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Kernels in plain Rust, which the compiler vectorises for the baseline CPU.
 
-use super::{Block, Isa, LANES};
+use super::{Block, ByteBlock, Isa, LANES};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -21,6 +21,11 @@ impl Isa for Portable {
     #[inline(always)]
     fn sub(self, a: Block, b: Block) -> Block {
         Block(std::array::from_fn(|lane| a.0[lane].wrapping_sub(b.0[lane])))
+    }
+
+    #[inline(always)]
+    fn widen(self, bytes: &ByteBlock) -> Block {
+        Block(std::array::from_fn(|lane| bytes.0[lane].into()))
     }
 
     #[inline(always)]

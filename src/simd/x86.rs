@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::{Block, Isa};
+use super::{Block, ByteBlock, Isa};
 
 /// Declares a level from one list of features, so that what is detected is what is enabled.
 macro_rules! level {
@@ -53,6 +53,13 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn widen(self, bytes: &ByteBlock) -> Block {
+        let halves: [__m128i; 2] = cast(*bytes);
+        // SAFETY: the token proves AVX2.
+        cast(unsafe { [_mm256_cvtepi8_epi16(halves[0]), _mm256_cvtepi8_epi16(halves[1])] })
+    }
+
+    #[inline(always)]
     fn add_squared_products(
         self,
         mut sums: Self::Sums,
@@ -93,6 +100,12 @@ impl Isa for Avx512 {
     fn sub(self, a: Block, b: Block) -> Block {
         // SAFETY: the token proves AVX-512 BW.
         cast(unsafe { _mm512_sub_epi16(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn widen(self, bytes: &ByteBlock) -> Block {
+        // SAFETY: the token proves AVX-512 BW.
+        cast(unsafe { _mm512_cvtepi8_epi16(cast(*bytes)) })
     }
 
     #[inline(always)]

@@ -15,10 +15,11 @@ use rand::seq::IndexedRandom;
 use crate::{
     files,
     model::{Batch, Model, Sample},
+    outputs::{self, Force},
     progress::say,
     random,
     record::Record,
-    train::Checkpoint,
+    train::checkpoint::Checkpoint,
 };
 
 /// In the engine's units, of which 400 make the odds of winning e times as good. The engine rounds its
@@ -36,16 +37,19 @@ pub struct Arguments {
     /// The network to write
     #[arg(long)]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    files::check_target(&arguments.out)?;
-    write(&mut Checkpoint::read(&arguments.checkpoint)?.model, &arguments.out)
+pub fn run(Arguments { checkpoint, out, force }: &Arguments) -> Result<()> {
+    let _lock = outputs::claim(out, std::slice::from_ref(checkpoint))?;
+    write(&mut Checkpoint::read(checkpoint)?.model, out, *force)
 }
 
-pub fn write(model: &mut Model, path: &Path) -> Result<()> {
+pub fn write(model: &mut Model, path: &Path, force: Force) -> Result<()> {
     let bytes = model.to_weights().to_bytes();
     check(model, &bytes).with_context(|| format!("{} was not written", path.display()))?;
+    force.check_change(path, &bytes)?;
     files::write_whole(path, &bytes)?;
     say!(
         "wrote {}: {} bytes; the engine agrees with the trainer within {MAX_DIFFERENCE}",
@@ -61,9 +65,9 @@ fn check(model: &mut Model, file: &[u8]) -> Result<()> {
     let samples: Vec<_> =
         positions.iter().map(|position| Sample::new(Record::new(position, 0, 0.5, 0).board(), 0.5)).collect();
     let outputs = model.evaluate(&Batch::new(model.shape(), &samples));
-    let mut evaluator = Evaluator::new(Arc::new(Network::from_bytes(file)?), &positions[0], 0);
+    let mut evaluator = Evaluator::new(Arc::new(Network::from_bytes(file)?), 0);
     for (position, output) in positions.iter().zip(outputs) {
-        evaluator.reset(position);
+        evaluator.reset();
         let engine = evaluator.evaluate(position) as f32;
         let trainer = (output * SCORE_SCALE as f32).clamp(-MAX_EVAL as f32, MAX_EVAL as f32);
         ensure!(
@@ -89,7 +93,7 @@ pub fn random_positions() -> Vec<Position> {
 #[cfg(test)]
 mod tests {
     use ferz::internals::Shape;
-    use rand::seq::SliceRandom;
+    use rand::{RngExt, seq::SliceRandom};
 
     use super::*;
 
@@ -97,17 +101,26 @@ mod tests {
     fn the_check_passes_a_models_own_network_and_no_other() {
         for mirrored in [false, true] {
             let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
-            let shape = Shape { width: 96, mirrored, king_buckets, output_buckets: 8 };
+            let shape = Shape { width: 96, threat_width: 64, mirrored, king_buckets, output_buckets: 8 };
             let mut weights = Model::random(shape, &mut random::stream(1, 0)).to_weights();
             // Makes the buckets of both kinds differ.
             weights.feature_weights.shuffle(&mut random::stream(2, 0));
             weights.output_weights.shuffle(&mut random::stream(3, 0));
+            let rng = &mut random::stream(4, 0);
+            weights.relation_weights.fill_with(|| rng.random_range(-20..=20));
             let mut model = Model::from_weights(&weights);
             check(&mut model, &weights.to_bytes()).unwrap();
-            weights.shape.king_buckets.rotate_left(1);
-            assert!(
-                check(&mut model, &weights.to_bytes()).unwrap_err().to_string().contains("the engine gives")
-            );
+            let mut others = [weights.clone(), weights];
+            others[0].shape.king_buckets.rotate_left(1);
+            others[1].relation_weights.rotate_left(64);
+            for other in others {
+                assert!(
+                    check(&mut model, &other.to_bytes())
+                        .unwrap_err()
+                        .to_string()
+                        .contains("the engine gives")
+                );
+            }
         }
     }
 }

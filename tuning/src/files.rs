@@ -10,7 +10,7 @@ const MAX_JSON_BYTES: u64 = 1 << 20;
 
 /// Writes a file so that a kill or a full disk leaves either the whole of it or what was there before.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_added_extension("partial");
+    let partial = path.with_added_extension("ferz-partial");
     let written = fs::File::create(&partial)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
         .and_then(|()| fs::rename(&partial, path));
@@ -26,13 +26,6 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     ensure!(metadata.is_file(), "it is not a file");
     ensure!(metadata.len() <= limit, "it has over {limit} bytes");
     Ok(fs::read(path)?)
-}
-
-/// Refuses a path that no file could be written to, before any long work is done for it.
-pub fn check_target(path: &Path) -> Result<()> {
-    let names_a_file = path.file_name().is_some() && (path.is_file() || !path.exists());
-    ensure!(names_a_file, "cannot write {}: it is not a file", path.display());
-    Ok(())
 }
 
 /// Reads a network file or, given `None`, the network built into Ferz.

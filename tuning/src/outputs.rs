@@ -8,6 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
+use crate::files;
+
 /// The sole right to write a path. The system ends it with the process, however that ends.
 pub struct Lock {
     path: PathBuf,
@@ -44,7 +46,9 @@ pub fn claim(output: &Path, inputs: &[PathBuf]) -> Result<Lock> {
     let name = output.display();
     let names_a_file = output.file_name().is_some() && (output.is_file() || !output.exists());
     ensure!(names_a_file, "cannot write {name}: it is not a file");
-    let is_input = inputs.iter().any(|input| same_file::is_same_file(input, output).unwrap_or(false));
+    let is_same =
+        |input: &PathBuf| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+    let is_input = output.exists() && inputs.iter().any(is_same);
     ensure!(!is_input, "cannot write {name}: it is an input of this job");
     Lock::take(output)
 }
@@ -57,6 +61,12 @@ pub struct Force {
 }
 
 impl Force {
+    /// As [`Force::check`], but a file that already holds these bytes loses nothing.
+    pub fn check_change(self, output: &Path, bytes: &[u8]) -> Result<()> {
+        let is_same = files::read(output, bytes.len() as u64).is_ok_and(|present| present == bytes);
+        if is_same { Ok(()) } else { self.check(output) }
+    }
+
     /// Refuses a path that is taken, unless the user has allowed that.
     pub fn check(self, output: &Path) -> Result<()> {
         ensure!(

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::Zeroable;
 use serde::{Deserialize, Serialize};
 
-use crate::{files, record::Record};
+use crate::{files, outputs::Force, record::Record};
 
 const FORMAT: &str = "ferz-shard";
 const VERSION: u32 = 1;
@@ -94,6 +94,15 @@ impl Shard {
         Ok(shards)
     }
 
+    /// The records and the manifest.
+    pub fn files(&self) -> [PathBuf; 2] {
+        [self.path.clone(), self.path.with_extension("json")]
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
     /// The file's name and checksum, which stay the same when it is copied to another folder.
     pub fn identity(&self) -> (String, u32) {
         (self.path.file_name().unwrap_or_default().to_string_lossy().into(), self.manifest.crc32)
@@ -128,10 +137,18 @@ impl Shard {
 }
 
 /// Writes the records beside `manifest_path`, then the manifest.
-pub fn write(manifest_path: &Path, records: &[Record], games: u32, labels: Labels) -> Result<()> {
+pub fn write(
+    manifest_path: &Path,
+    records: &[Record],
+    games: u32,
+    labels: Labels,
+    force: Force,
+) -> Result<()> {
     let bytes = bytemuck::cast_slice(records);
     let (positions, crc32) = (records.len() as u64, crc32fast::hash(bytes));
     let manifest = Manifest { format: FORMAT.into(), version: VERSION, positions, games, crc32, labels };
-    files::write_whole(&manifest_path.with_extension("bin"), bytes)?;
+    let path = manifest_path.with_extension("bin");
+    force.check_change(&path, bytes)?;
+    files::write_whole(&path, bytes)?;
     files::write_json(manifest_path, &manifest)
 }

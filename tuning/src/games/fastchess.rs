@@ -30,7 +30,7 @@ const MAX_LINE: u64 = 1 << 16;
 pub struct Conditions {
     /// Starting positions, as EPD or PGN. Each is played with both colours
     #[arg(long)]
-    openings: PathBuf,
+    pub openings: PathBuf,
     /// Seconds for the game, plus seconds for each move
     #[arg(long, default_value = "4+0.04")]
     tc: String,

@@ -16,6 +16,7 @@ use self::fastchess::{Conditions, Player, Standing, pair};
 use crate::{
     files,
     flags::within,
+    outputs::{self, Force, Lock},
     progress::{self, say},
 };
 
@@ -76,6 +77,8 @@ struct Contest {
     out: Option<PathBuf>,
     #[command(flatten)]
     conditions: Conditions,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn parse_option(text: &str) -> Result<(String, String), &'static str> {
@@ -119,15 +122,12 @@ impl Contest {
             self.conditions.describe()?,
             test.join(" ")
         );
-        let mut command = self.conditions.command(
-            &[new, base],
-            pairs,
-            self.conditions.seed,
-            &folder.join("fastchess.json"),
-        )?;
-        command.args(test).arg("-pgnout").arg(pair("file", folder.join("games.pgn")));
+        let paths = ["match.json", "fastchess.json", "games.pgn"].map(|name| folder.join(name));
+        let _locks = self.claim(folder, &paths, [&new, &base])?;
+        let [path, state, games] = paths;
+        let mut command = self.conditions.command(&[new, base], pairs, self.conditions.seed, &state)?;
+        command.args(test).arg("-pgnout").arg(pair("file", games));
 
-        let path = folder.join("match.json");
         let mut file = MatchFile::open(&path, settings.trim_end())?;
         if file.outcome.is_empty() {
             let bar = progress::bar(2 * pairs, "games");
@@ -143,6 +143,20 @@ impl Contest {
         }
         say!("{}", file.outcome.join("\n"));
         Ok(())
+    }
+
+    /// The first of `paths` shows that the others are a match's own. Without it, fastchess would add to a stranger's.
+    fn claim(&self, folder: &Path, paths: &[PathBuf], players: [&Player; 2]) -> Result<Vec<Lock>> {
+        fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        let mut inputs = vec![self.conditions.openings.clone()];
+        inputs.extend(players.map(|player| player.program.clone()));
+        inputs.extend(self.network.iter().chain(&self.base_network).cloned());
+        let locks = paths.iter().map(|path| outputs::claim(path, &inputs)).collect::<Result<_>>()?;
+        for path in paths.iter().filter(|path| !paths[0].exists() && path.exists()) {
+            self.force.check(path)?;
+            fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
+        }
+        Ok(locks)
     }
 }
 
@@ -178,8 +192,6 @@ fn outcome(standing: Standing) -> Vec<String> {
 impl MatchFile {
     fn open(path: &Path, settings: &str) -> Result<Self> {
         if !path.exists() {
-            let folder = path.parent().unwrap_or(path);
-            fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
             let file = Self {
                 format: FORMAT.into(),
                 version: VERSION,

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     child::UciChild,
-    files,
+    files, outputs,
     progress::{self, say},
     random,
 };
@@ -91,7 +91,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         conditions.describe()?,
         only.join(",")
     );
-    let mut state = State::open(arguments, &player("up")?.program, settings)?;
+    let program = player("up")?.program;
+    // No input can be at `out`, which is refused unless it is a state.
+    let _lock = outputs::claim(out, &[])?;
+    let mut state = State::open(arguments, &program, settings)?;
 
     let bar = progress::resumed_bar(state.rounds_done.min(rounds) * 2 * pairs, rounds * 2 * pairs, "games");
     for round in state.rounds_done..rounds {
@@ -130,7 +133,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 impl State {
     fn open(arguments: &Arguments, program: &Path, settings: String) -> Result<Self> {
         let path = &arguments.out;
-        files::check_target(path)?;
         if path.exists() {
             let state: Self = files::read_json(path, FORMAT, VERSION)
                 .with_context(|| format!("cannot use {}", path.display()))?;

@@ -36,7 +36,10 @@ impl<'a> Job<'a> {
         folder: &'a Path,
     ) -> Result<Self> {
         let shards = positions.div_ceil(recipe.shard_size);
-        ensure!(shards <= MAX_SHARDS, "{shards} shards are more than the {MAX_SHARDS} that one seed may have");
+        ensure!(
+            shards <= MAX_SHARDS,
+            "{shards} shards are more than the {MAX_SHARDS} that one seed may have"
+        );
         let description = format!("--seed {seed} {}", recipe.describe()?);
         let starts = Starts::new(recipe.endings);
         Ok(Self { recipe, source, seed, starts, folder, shards, description, earlier: None })

@@ -26,7 +26,7 @@ pub use self::recipe::{Recipe, Source};
 use self::{job::Job, worker::Worker};
 use crate::{
     flags::Threads,
-    outputs::Lock,
+    outputs::{Force, Lock},
     progress::{self, say},
 };
 
@@ -46,10 +46,12 @@ pub struct Arguments {
     threads: Threads,
     #[command(flatten)]
     recipe: Recipe,
+    #[command(flatten)]
+    force: Force,
 }
 
-pub fn run(Arguments { positions, out, seed, threads, recipe }: &Arguments) -> Result<()> {
-    fill(recipe, &recipe.source()?, *seed, *positions, out, threads.count()?)
+pub fn run(Arguments { positions, out, seed, threads, recipe, force }: &Arguments) -> Result<()> {
+    fill(recipe, &recipe.source()?, *seed, *positions, out, threads.count()?, *force)
 }
 
 /// Labels until `folder` holds `positions` of this seed.
@@ -60,6 +62,7 @@ pub fn fill(
     positions: u64,
     folder: &Path,
     threads: usize,
+    force: Force,
 ) -> Result<()> {
     let mut job = Job::new(recipe, source, seed, positions, folder)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -73,7 +76,7 @@ pub fn fill(
         let mut worker = Worker::new(&job, &bar)?;
         // A failure empties the queue, so that the other workers end with the shards they hold.
         std::iter::from_fn(|| queue().next())
-            .map(|shard| worker.fill(shard).inspect_err(|_| queue().by_ref().for_each(drop)))
+            .map(|shard| worker.fill(shard, force).inspect_err(|_| queue().by_ref().for_each(drop)))
             .sum::<Result<u64>>()
     };
     let written = thread::scope(|scope| {

@@ -43,7 +43,8 @@ impl NetworkTeacher {
     /// so this is quickest if neighbours are alike and have their kings on the same squares.
     pub fn scores(&self, positions: &[Position]) -> Vec<i32> {
         let Some(mut last) = positions.first() else { return Vec::new() };
-        let (mut sums, mut last_sums) = (self.network.accumulator(&Seen(last)), self.network.empty_accumulator());
+        let (mut sums, mut last_sums) =
+            (self.network.accumulator(&Seen(last)), self.network.empty_accumulator());
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         let score = |position| {
             let board = Seen(position);

@@ -19,12 +19,12 @@ pub struct Settler {
 
 impl Settler {
     pub fn new(network: Arc<Network>) -> Self {
-        Self { evaluator: Evaluator::new(network, &Position::default(), MAX_PLIES) }
+        Self { evaluator: Evaluator::new(network, MAX_PLIES) }
     }
 
     /// Where the best captures for both sides lead.
     pub fn settle(&mut self, position: &Position) -> Position {
-        self.evaluator.reset(position);
+        self.evaluator.reset();
         self.search(position, -MAX_EVAL, MAX_EVAL, 0).1
     }
 
@@ -45,7 +45,7 @@ impl Settler {
             if alpha >= beta || ply == MAX_PLIES {
                 break;
             }
-            self.evaluator.push(position, mv);
+            self.evaluator.push(position);
             let (score, end) =
                 self.search(&position.play(mv).expect("the move is legal"), -beta, -alpha, ply + 1);
             self.evaluator.pop();

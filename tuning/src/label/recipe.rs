@@ -23,7 +23,7 @@ pub struct Recipe {
     #[arg(long, conflicts_with_all = UCI_FLAGS, conflicts_with_all = ["teacher_network", "score_scale"])]
     pub self_play: bool,
     /// With --teacher-network, the chance that a level position is labelled. Lopsided ones have less
-    #[arg(long, default_value_t = 0.25, value_parser = within(0.001..=1.0))]
+    #[arg(long, default_value_t = 0.35, value_parser = within(0.001..=1.0))]
     #[arg(conflicts_with_all = ["teacher", "self_play"])]
     pub keep: f32,
     /// With --teacher, the lines to ask of each search; each gives a label
@@ -49,8 +49,8 @@ pub struct Recipe {
     #[arg(long, default_value_t = 50, default_value_if("teacher_network", IsPresent, "10"))]
     #[arg(value_parser = value_parser!(u32).range(0..=100))]
     pub endings: u32,
-    /// Each of Ferz's searches ends with the iteration that passes this many nodes; 64 with --teacher-network
-    #[arg(long, default_value_t = 5000, default_value_if("teacher_network", IsPresent, "64"))]
+    /// Each of Ferz's searches ends with the iteration that passes this many nodes; with --teacher-network, at just that many, and 80
+    #[arg(long, default_value_t = 5000, default_value_if("teacher_network", IsPresent, "80"))]
     #[arg(value_parser = value_parser!(u64).range(1..=100_000_000))]
     pub nodes: u64,
     /// The network for Ferz's searches [default: the one built in]
@@ -65,14 +65,15 @@ pub struct Recipe {
 /// Where the scores come from.
 pub enum Source {
     Network(Box<NetworkTeacher>),
-    Engine {
-        program: PathBuf,
-        crc32: u32,
-    },
+    Engine { program: PathBuf, crc32: u32 },
     SelfPlay,
 }
 
 impl Source {
+    pub fn describe(&self) -> String {
+        self.teacher_crc32().map_or("self-play".into(), |crc32| format!("the teacher crc32:{crc32:08x}"))
+    }
+
     pub fn teacher_crc32(&self) -> Option<u32> {
         match self {
             Self::Network(teacher) => Some(teacher.crc32),
@@ -83,6 +84,12 @@ impl Source {
 }
 
 impl Recipe {
+    /// The files that labelling reads.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let program = self.teacher.as_ref().and_then(|program| which::which(program).ok());
+        [self.teacher_network.clone(), self.network.clone(), program].into_iter().flatten().collect()
+    }
+
     pub fn source(&self) -> Result<Source> {
         Ok(match (&self.teacher_network, &self.teacher) {
             (Some(file), _) => Source::Network(Box::new(NetworkTeacher::load(file)?)),
@@ -101,7 +108,9 @@ impl Recipe {
         let source = if self.teacher_network.is_some() {
             format!("--keep {keep} --score-scale {score_scale}")
         } else if self.teacher.is_some() {
-            format!("--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}")
+            format!(
+                "--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}"
+            )
         } else {
             "--self-play".into()
         };

@@ -33,7 +33,7 @@ pub fn play(
     let (mut game, mut kept, mut decided_plies) = (Game::new(start), Vec::new(), 0);
     searcher.journal().clear();
     while decided_plies < DECIDED_PLIES && is_worth_playing(&game) {
-        let (mv, value) = searcher.search(&game)?;
+        let (mv, value) = searcher.explore(&game)?;
         let evaluated = searcher.journal().drain(..);
         kept.extend(evaluated.filter_map(|(position, score)| {
             (rng.random::<f32>() < keep * interest(score) && !position.in_check()).then_some(position)

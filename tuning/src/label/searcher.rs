@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use anyhow::{Context, Result};
 use ferz::{
     chess::{Game, Move, Position, Status},
-    engine::{Bound, Control, Engine, Event, Limits},
+    engine::{Analysis, Bound, Control, Engine, Event, Limits},
     internals::Network,
 };
 use rand::{Rng, RngExt, seq::IndexedRandom};
@@ -65,9 +65,20 @@ impl Searcher {
                 control.stop();
             }
         });
-        let best_move = analysis.best_move().context("the search found no move")?;
-        Ok((best_move, analysis.lines[0].value()))
+        best(&analysis)
     }
+
+    /// As [`Searcher::search`], but cut off at the wanted nodes, for when what it evaluates matters more than its result.
+    pub fn explore(&mut self, game: &Game) -> Result<(Move, i32)> {
+        let mut limits = Limits::default();
+        limits.nodes = Some(self.nodes);
+        best(&self.engine.search(game, &limits))
+    }
+}
+
+fn best(analysis: &Analysis) -> Result<(Move, i32)> {
+    let best_move = analysis.best_move().context("the search found no move")?;
+    Ok((best_move, analysis.lines[0].value()))
 }
 
 /// Plays games, and takes one position out of the search for each move.

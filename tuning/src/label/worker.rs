@@ -17,6 +17,7 @@ use super::{
     teacher::Teacher,
 };
 use crate::{
+    outputs::Force,
     random::{self, Generator},
     record::Record,
     shard,
@@ -46,7 +47,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Writes a shard, and returns the number of its positions.
-    pub fn fill(&mut self, shard: u64) -> Result<u64> {
+    pub fn fill(&mut self, shard: u64, force: Force) -> Result<u64> {
         let job = self.job;
         let start = |rng: &mut Generator| job.starts.pick(Variant::Chess960, rng);
         let (Played { records, games }, teacher) = match job.source {
@@ -63,7 +64,7 @@ impl<'a> Worker<'a> {
                 (played.context("self-play failed")?, concat!("Ferz ", env!("CARGO_PKG_VERSION")).into())
             }
         };
-        shard::write(&job.manifest_path(shard), &records, games, job.labels(&teacher))?;
+        shard::write(&job.manifest_path(shard), &records, games, job.labels(&teacher), force)?;
         Ok(records.len() as u64)
     }
 
@@ -90,7 +91,9 @@ impl<'a> Worker<'a> {
             };
             failures += 1;
             if failures == ATTEMPTS {
-                return Err(fault.context(format!("the teacher {} failed {ATTEMPTS} times", program.display())));
+                return Err(
+                    fault.context(format!("the teacher {} failed {ATTEMPTS} times", program.display()))
+                );
             }
         }
     }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use ferz::{
-    chess::{Color, Piece},
-    internals::{FEATURES_PER_BUCKET, Shape},
+    chess::Color,
+    internals::{self, CpuLevel, FEATURES_PER_BUCKET, Inputs, Isa, Shape, with_isa},
 };
 use rayon::prelude::*;
 
-use super::picks::Pick;
+use super::{picks::Pick, relations::Lists};
 use crate::record::Board;
 
 /// The most sides in a section. Their gradients, a cache line each, should fit the second-level cache.
@@ -41,6 +41,7 @@ pub struct Batch {
     /// For each side, the index of its position.
     pub positions: Vec<u32>,
     pub sections: Vec<Section>,
+    pub relations: Lists,
 }
 
 /// Consecutive sides with the same king bucket.
@@ -71,10 +72,21 @@ struct Side {
     /// The mover is White.
     color: Color,
     position: u32,
+    /// Where its inputs begin among those of the batch: first the pieces, then the relations.
+    first_input: u32,
+    relations: u16,
 }
 
 impl Side {
     const RUNS_PER_BUCKET: usize = 33 * 2;
+
+    fn pieces(self, inputs: &[u16]) -> &[u16] {
+        &inputs[self.first_input as usize..][..self.men.into()]
+    }
+
+    fn relations(self, inputs: &[u16]) -> &[u16] {
+        &inputs[self.first_input as usize + usize::from(self.men)..][..self.relations.into()]
+    }
 
     fn run(self) -> usize {
         usize::from(self.king_bucket) * Self::RUNS_PER_BUCKET + usize::from(self.men) * 2 + self.color.index()
@@ -83,17 +95,10 @@ impl Side {
 
 impl Batch {
     pub fn new(shape: &Shape, samples: &[Sample]) -> Self {
-        let mut runs = vec![Vec::new(); shape.king_bucket_count() * Side::RUNS_PER_BUCKET];
-        for (position, Sample { board, .. }) in (0..).zip(samples) {
-            for color in Color::ALL {
-                let king = board.king(color);
-                let any_feature = shape.view(color, king).feature(Piece::WhiteKing, king);
-                let king_bucket = (any_feature / FEATURES_PER_BUCKET) as u8;
-                let side = Side { king_bucket, men: board.men_count() as u8, color, position };
-                runs[side.run()].push(side);
-            }
-        }
-        let sides = runs.concat();
+        let (sides, inputs) = with_isa!(CpuLevel::best(), |isa| isa.enter(
+            #[inline(always)]
+            || find_inputs(shape, samples)
+        ));
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for section in
             sides.chunk_by(|a, b| a.king_bucket == b.king_bucket).flat_map(|same| same.chunks(SECTION_SIDES))
@@ -108,18 +113,53 @@ impl Batch {
             positions: sides.iter().map(|side| side.position).collect(),
             sections: ranges
                 .into_par_iter()
-                .map(|range| Section::new(shape, samples, &sides, range))
+                .map(|range| Section::new(shape, &inputs, &sides, range))
                 .collect(),
+            relations: Lists::new(sides.iter().map(|side| side.relations(&inputs))),
         }
     }
 }
 
+/// The sides in order, and the inputs of all.
+#[inline(always)]
+fn find_inputs(shape: &Shape, samples: &[Sample]) -> (Vec<Side>, Vec<u16>) {
+    const USUAL_INPUTS: usize = 180;
+    let mut runs = vec![Vec::new(); shape.king_bucket_count() * Side::RUNS_PER_BUCKET];
+    let mut inputs = Vec::with_capacity(samples.len() * USUAL_INPUTS);
+    for (position, Sample { board, .. }) in (0..).zip(samples) {
+        let views = Color::ALL.map(|color| shape.view(color, board.king(color)));
+        let (pieces, none) = (internals::Board::new(board.men()), &internals::Board::EMPTY);
+        let mut found = Default::default();
+        Inputs::find_pieces(&mut found, views, &pieces, none);
+        if shape.threat_width > 0 {
+            Inputs::find_relations(&mut found, views, &pieces, none, |_| {});
+        }
+        for (color, Inputs { pieces, relations }) in Color::ALL.into_iter().zip(&found) {
+            let side = Side {
+                king_bucket: (usize::from(pieces[0]) / FEATURES_PER_BUCKET) as u8,
+                men: pieces.len() as u8,
+                color,
+                position,
+                first_input: inputs.len() as u32,
+                relations: relations.len() as u16,
+            };
+            runs[side.run()].push(side);
+            inputs.extend_from_slice(pieces);
+            inputs.extend_from_slice(relations);
+        }
+    }
+    for run in &mut runs {
+        run.sort_by_key(|side| Lists::groups(side.relations.into()));
+    }
+    (runs.concat(), inputs)
+}
+
 impl Section {
-    fn new(shape: &Shape, samples: &[Sample], sides: &[Side], range: Range<usize>) -> Self {
+    fn new(shape: &Shape, inputs: &[u16], sides: &[Side], range: Range<usize>) -> Self {
         let mut runs: Vec<Run> = Vec::new();
         for alike in sides[range.clone()].chunk_by(|a, b| a.run() == b.run()) {
             let start = runs.last().map_or(range.start, |last| last.sides.end);
-            runs.push(Run::new(shape, samples, alike, start));
+            runs.push(Run::new(shape, inputs, alike, start));
         }
 
         // A counting sort by feature.
@@ -130,7 +170,7 @@ impl Section {
         for feature in 0..FEATURES_PER_BUCKET {
             user_starts[feature + 1] += user_starts[feature];
         }
-        let mut users = vec![Pick::default(); user_starts[FEATURES_PER_BUCKET] as usize];
+        let mut users = vec![Pick::new(0); user_starts[FEATURES_PER_BUCKET] as usize];
         let mut next_free = user_starts;
         for run in &runs {
             for (side, features) in run.sides.clone().zip(run.features.chunks_exact(run.men)) {
@@ -152,16 +192,13 @@ impl Section {
 }
 
 impl Run {
-    fn new(shape: &Shape, samples: &[Sample], sides: &[Side], start: usize) -> Self {
+    fn new(shape: &Shape, inputs: &[u16], sides: &[Side], start: usize) -> Self {
         let Side { king_bucket, men, color, .. } = sides[0];
         let first_feature = usize::from(king_bucket) * FEATURES_PER_BUCKET;
         let mut features = Vec::with_capacity(sides.len() * usize::from(men));
         for side in sides {
-            let board = &samples[side.position as usize].board;
-            let view = shape.view(color, board.king(color));
-            features.extend(
-                board.men().map(|(square, piece)| Pick::new(view.feature(piece, square) - first_feature)),
-            );
+            let pieces = side.pieces(inputs).iter();
+            features.extend(pieces.map(|&feature| Pick::new(usize::from(feature) - first_feature)));
         }
         let output_row = 2 * shape.output_bucket(men.into()) + color.index();
         Self { sides: start..start + sides.len(), men: men.into(), output_row, features }

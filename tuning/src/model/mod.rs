@@ -7,13 +7,16 @@ mod batch;
 mod convert;
 mod optimiser;
 mod picks;
+mod relations;
 mod row;
 mod strip;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
+
 use bytemuck::Zeroable;
-use ferz::internals::{CpuLevel, Isa, LANES, MAX_OUTPUT_WEIGHT, Shape, with_isa};
+use ferz::internals::{Block, CpuLevel, Isa, LANES, MAX_OUTPUT_WEIGHT, RELATIONS, Shape, with_isa};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
@@ -22,6 +25,7 @@ pub use self::{
     optimiser::{Parameter, Step},
 };
 use self::{
+    relations::Relations,
     row::Row,
     strip::{Errors, Layout, ONE, Strip},
 };
@@ -78,13 +82,13 @@ pub struct Model {
 }
 
 impl Model {
-    /// A network before any training. All buckets of a kind start alike.
+    /// A network before any training. All buckets of a kind start alike, and relations at zero.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
         let layout = Layout::new(&shape);
         let mut random =
             |spread: f32| Parameter::new(Row(std::array::from_fn(|_| rng.random_range(-spread..spread))));
         let mut parameters = vec![Parameter::zeroed(); Self::parameter_count(&shape)];
-        for strip in parameters.chunks_exact_mut(layout.rows()) {
+        for strip in parameters.chunks_exact_mut(layout.rows()).take(shape.width / LANES) {
             let inputs = if layout.factoriser.is_empty() { &layout.features } else { &layout.factoriser };
             strip[inputs.clone()].fill_with(|| random(0.1));
             let outputs = [(); 2].map(|()| random((shape.width as f32).sqrt().recip()));
@@ -94,8 +98,9 @@ impl Model {
     }
 
     /// Drops the last neurons, or adds random ones that have no say in the output until they learn.
-    pub fn with_width(mut self, width: usize, rng: &mut impl Rng) -> Self {
-        self.shape.width = width;
+    /// Neurons that come within the threat width get relations of zero, and those that leave it lose theirs.
+    pub fn with_widths(mut self, width: usize, threat_width: usize, rng: &mut impl Rng) -> Self {
+        self.shape = Shape { width, threat_width, ..self.shape };
         let layout = Layout::new(&self.shape);
         let fresh = Self::random(self.shape, rng).strips.into_iter().skip(self.strips.len());
         self.strips.extend(fresh.map(|strip| {
@@ -104,28 +109,42 @@ impl Model {
             Strip::new(layout.clone(), parameters)
         }));
         self.strips.truncate(width / LANES);
+        for (index, strip) in self.strips.iter_mut().enumerate() {
+            let relations = strip.relations.take();
+            strip.relations =
+                (index < threat_width / LANES).then(|| relations.unwrap_or_else(Relations::zeroed));
+        }
         self
     }
 
     pub fn parameter_count(shape: &Shape) -> usize {
-        shape.width / LANES * Layout::new(shape).rows() + 1
+        shape.width / LANES * Layout::new(shape).rows() + 1 + shape.threat_width / LANES * RELATIONS
     }
 
     /// The inverse of [`Model::parameters`].
     pub fn from_parameters(shape: Shape, parameters: &[Parameter]) -> Self {
         let layout = Layout::new(&shape);
-        let strips = parameters.chunks_exact(layout.rows());
-        Self {
-            output_biases: strips.remainder()[0],
-            strips: strips.map(|strip| Strip::new(layout.clone(), strip.to_vec())).collect(),
-            level: CpuLevel::best(),
-            shape,
+        let (strips, rest) = parameters.split_at(shape.width / LANES * layout.rows());
+        let mut strips: Vec<_> = strips
+            .chunks_exact(layout.rows())
+            .map(|strip| Strip::new(layout.clone(), strip.to_vec()))
+            .collect();
+        for (strip, relations) in strips.iter_mut().zip(rest[1..].chunks_exact(RELATIONS)) {
+            strip.relations = Some(Relations::new(relations.to_vec()));
         }
+        Self { output_biases: rest[0], strips, level: CpuLevel::best(), shape }
     }
 
-    /// Those of each strip, then the output biases.
+    /// Those of each strip, then the output biases, then the relations of each strip that has any.
     pub fn parameters(&self) -> impl Iterator<Item = &[Parameter]> {
-        self.strips.iter().map(Strip::parameters).chain([std::slice::from_ref(&self.output_biases)])
+        let strips = self.strips.iter().map(Strip::parameters);
+        strips
+            .chain([std::slice::from_ref(&self.output_biases)])
+            .chain(self.relations().map(Relations::parameters))
+    }
+
+    fn relations(&self) -> impl Iterator<Item = &Relations> {
+        self.strips.iter().filter_map(|strip| strip.relations.as_ref())
     }
 
     pub fn shape(&self) -> &Shape {
@@ -179,11 +198,15 @@ impl Model {
     /// Takes one step of the optimiser, and returns the loss before it.
     pub fn learn(&mut self, batch: &Batch, loss: Loss, step: Step, phase: Phase) -> f32 {
         let (mean_loss, errors, bias_gradient) = self.errors(batch, loss, phase);
+        // One for each thread rather than each strip, so that it stays in the cache.
+        thread_local!(static TERMS: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) });
         self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
-            with_isa!(self.level, |isa| isa.enter(
-                #[inline(always)]
-                || strip.update(&strip.gradient(isa, batch, &errors), step, phase)
-            ));
+            TERMS.with_borrow_mut(|terms| {
+                with_isa!(self.level, |isa| isa.enter(
+                    #[inline(always)]
+                    || strip.learn(isa, batch, &errors, terms, step, phase)
+                ));
+            });
         });
         step.apply(&mut self.output_biases, bias_gradient, MAX_OUTPUT_BIAS);
         mean_loss

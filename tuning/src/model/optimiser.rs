@@ -10,6 +10,10 @@ const EPSILON: f32 = 1e-8;
 /// Added to each gradient, so that an idle weight's averages never become subnormal, which is slow.
 const TRICKLE: f32 = 1e-15;
 
+/// For relations, as multiples of what other weights have.
+const RELATION_RATE: f32 = 0.3;
+const RELATION_DECAY: f32 = 3.0;
+
 /// A row of weights, with the running averages of their gradients and of the squares of those.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -40,6 +44,14 @@ impl Step {
         Self {
             rate: learning_rate * share(VARIANCE_DECAY).sqrt() / share(MOMENTUM_DECAY),
             shrink: 1.0 - learning_rate * weight_decay,
+        }
+    }
+
+    /// Relations are many and each is seldom seen, so they learn more slowly and forget sooner.
+    pub fn for_relations(self) -> Self {
+        Self {
+            rate: self.rate * RELATION_RATE,
+            shrink: (1.0 - (1.0 - self.shrink) * RELATION_DECAY).max(0.0),
         }
     }
 

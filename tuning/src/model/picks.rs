@@ -1,46 +1,77 @@
 //! Sums of rows picked by index: the inner loop of both the forward and the backward pass.
 
-use bytemuck::{Zeroable, cast_slice, pod_read_unaligned};
-use ferz::internals::{Block, Isa};
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, cast_slice, pod_read_unaligned};
+use ferz::internals::{Block, ByteBlock, Isa};
 
 /// An address can scale an index by this size for free.
 type Unit = u64;
-const UNITS_PER_ROW: usize = size_of::<Block>() / size_of::<Unit>();
-/// So many rows hold every place that a [`Pick`] can name.
-const REACH: usize = (1 << u16::BITS) / UNITS_PER_ROW + 1;
+
+/// The lanes of a row, of 16 bits or of 8.
+pub trait Lanes: Pod {
+    const UNITS: usize = size_of::<Self>() / size_of::<Unit>();
+    /// So many rows hold every place that a [`Pick`] can name.
+    const REACH: usize = (1 << u16::BITS) / Self::UNITS + 1;
+
+    fn to_block(self, isa: impl Isa) -> Block;
+}
+
+impl Lanes for Block {
+    #[inline(always)]
+    fn to_block(self, _: impl Isa) -> Block {
+        self
+    }
+}
+
+impl Lanes for ByteBlock {
+    #[inline(always)]
+    fn to_block(self, isa: impl Isa) -> Block {
+        isa.widen(&self)
+    }
+}
 
 /// The index of a row, kept as an offset that needs neither a shift nor a bounds check.
-#[derive(Clone, Copy, Default)]
-pub struct Pick(u16);
+#[derive(Clone, Copy)]
+pub struct Pick<R = Block>(u16, PhantomData<R>);
 
-impl Pick {
+impl<R: Lanes> Pick<R> {
     #[inline(always)]
     pub fn new(index: usize) -> Self {
-        debug_assert!(index < REACH - 1);
-        Self((index * UNITS_PER_ROW) as u16)
+        debug_assert!(index < R::REACH - 1);
+        Self((index * R::UNITS) as u16, PhantomData)
     }
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        usize::from(self.0) / UNITS_PER_ROW
+        usize::from(self.0) / R::UNITS
     }
 }
 
-/// Zeroed rows, with the spare ones after them that [`add`] needs.
-pub fn with_room(count: usize) -> Vec<Block> {
-    vec![Block::zeroed(); count + REACH]
+/// Makes room for `count` rows, then one of zeros, and the spare ones that [`add`] needs.
+pub fn make_room<R: Lanes>(rows: &mut Vec<R>, count: usize) {
+    rows.resize(count + R::REACH, R::zeroed());
+    rows[count] = R::zeroed();
 }
 
 #[inline(always)]
-pub fn add(isa: impl Isa, mut sum: Block, rows: &[Block], picks: &[Pick]) -> Block {
-    let units: &[Unit] = cast_slice(&rows[..REACH]);
-    let row = |pick: Pick| pod_read_unaligned(cast_slice(&units[pick.0.into()..][..UNITS_PER_ROW]));
+pub fn add<R: Lanes>(isa: impl Isa, mut sum: Block, rows: &[R], picks: &[Pick<R>]) -> Block {
+    let units: &[Unit] = cast_slice(&rows[..R::REACH]);
     let (fours, rest) = picks.as_chunks();
     for &[a, b, c, d] in fours {
-        sum = isa.add(sum, isa.add(isa.add(row(a), row(b)), isa.add(row(c), row(d))));
+        let (first, second) = (
+            isa.add(row(isa, units, a), row(isa, units, b)),
+            isa.add(row(isa, units, c), row(isa, units, d)),
+        );
+        sum = isa.add(sum, isa.add(first, second));
     }
     for &pick in rest {
-        sum = isa.add(sum, row(pick));
+        sum = isa.add(sum, row(isa, units, pick));
     }
     sum
+}
+
+#[inline(always)]
+fn row<R: Lanes>(isa: impl Isa, units: &[Unit], pick: Pick<R>) -> Block {
+    pod_read_unaligned::<R>(cast_slice(&units[pick.0.into()..][..R::UNITS])).to_block(isa)
 }

@@ -16,6 +16,7 @@ use super::{
     batch::{Batch, Section},
     optimiser::{Parameter, Step},
     picks,
+    relations::Relations,
     row::Row,
 };
 
@@ -24,7 +25,7 @@ pub const ONE: f32 = ACTIVATION_SCALE as f32;
 const MAX_INPUT_WEIGHT: f32 = 4.0;
 const MAX_ROUNDED: f32 = ferz::internals::MAX_OUTPUT_WEIGHT as f32;
 /// Accumulator gradients are rounded to integers so small that this many add up within 16 bits.
-const TERMS: usize = 16;
+pub const TERMS: usize = 16;
 const MAX_TERM: f32 = (i16::MAX as usize / TERMS - 1) as f32;
 
 /// Clipping this many accumulators in one flat loop lets the compiler vectorise it.
@@ -69,6 +70,8 @@ pub struct Strip {
     parameters: Vec<Parameter>,
     rounded_features: Vec<Block>,
     rounded_bias: Block,
+    /// Only strips within the threat width have any.
+    pub relations: Option<Relations>,
     /// For each side of the last batch, the clipped accumulator and what it adds to the output.
     activations: Vec<[u8; LANES]>,
     outputs: Vec<i32>,
@@ -77,13 +80,15 @@ pub struct Strip {
 impl Strip {
     pub fn new(layout: Layout, parameters: Vec<Parameter>) -> Self {
         let mut strip = Self {
-            rounded_features: picks::with_room(layout.features.len()),
+            rounded_features: Vec::new(),
             rounded_bias: Block::zeroed(),
+            relations: None,
             activations: Vec::new(),
             outputs: Vec::new(),
             layout,
             parameters,
         };
+        picks::make_room(&mut strip.rounded_features, strip.layout.features.len());
         strip.round();
         strip
     }
@@ -125,8 +130,12 @@ impl Strip {
                     let weights = if phase == Phase::Free { exact + offsets } else { exact };
                     let weights = weights.clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
                     let results = sums.iter_mut().zip(&mut self.outputs[first..]);
-                    for (features, (sum, output)) in features.chunks_exact(run.men).zip(results) {
+                    let sides = (first..).zip(features.chunks_exact(run.men));
+                    for ((side, features), (sum, output)) in sides.zip(results) {
                         *sum = picks::add(isa, self.rounded_bias, rows, features);
+                        if let Some(relations) = &self.relations {
+                            *sum = relations.add(isa, *sum, &batch.relations, side);
+                        }
                         let products =
                             isa.add_squared_products(Zeroable::zeroed(), *sum, weights, ACTIVATION_SCALE);
                         *output = isa.total([products, Zeroable::zeroed()]);
@@ -142,9 +151,40 @@ impl Strip {
         }
     }
 
-    /// The slope of the loss by each parameter, for the batch of the last forward pass.
+    /// One step of the optimiser, for the batch of the last forward pass. `terms` is scratch space.
     #[inline(always)]
-    pub fn gradient(&self, isa: impl Isa, batch: &Batch, errors: &Errors) -> Vec<Row> {
+    pub fn learn(
+        &mut self,
+        isa: impl Isa,
+        batch: &Batch,
+        errors: &Errors,
+        terms: &mut Vec<Block>,
+        step: Step,
+        phase: Phase,
+    ) {
+        let (gradient, term_value) = self.gradient(isa, batch, errors, terms);
+        if let Some(relations) = &mut self.relations {
+            isa.enter(
+                #[inline(always)]
+                || relations.learn(isa, &batch.relations, terms, term_value, step.for_relations()),
+            );
+        }
+        isa.enter(
+            #[inline(always)]
+            || self.update(&gradient, step, phase),
+        );
+    }
+
+    /// The slope of the loss by each parameter but the relations, which need only the slope by each side's
+    /// accumulator. That is left in `terms`, as multiples of the row that is returned.
+    #[inline(always)]
+    pub fn gradient(
+        &self,
+        isa: impl Isa,
+        batch: &Batch,
+        errors: &Errors,
+        terms: &mut Vec<Block>,
+    ) -> (Vec<Row>, Row) {
         let layout = &self.layout;
         let mut gradient = vec![Row::ZERO; layout.rows()];
         let mut largest_weights = Row([1e-6; LANES]);
@@ -154,16 +194,16 @@ impl Strip {
         }
         let term_value = largest_weights * (2.0 * errors.largest / MAX_TERM);
 
-        let mut terms = picks::with_room(0);
+        picks::make_room(terms, batch.positions.len());
         for section in &batch.sections {
             for run in &section.runs {
                 let weights = self.output_weights(run.output_row).zip(largest_weights, |a, b| a / b);
-                let terms = &mut terms[run.sides.start - section.sides.start..];
+                let terms = &mut terms[run.sides.start..];
                 let output_slope = self.back_through_output(run.sides.clone(), weights, errors, terms);
                 gradient[layout.outputs.start + run.output_row] += output_slope;
             }
             let bucket = &mut gradient[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
-            gather(isa, section, &terms, term_value, bucket);
+            gather(isa, section, &terms[section.sides.start..], term_value, bucket);
         }
 
         let (features, rest) = gradient.split_at_mut(layout.features.end);
@@ -177,7 +217,7 @@ impl Strip {
                 rest[0] += slope;
             }
         }
-        gradient
+        (gradient, term_value)
     }
 
     /// Writes each side's accumulator gradient to `terms`, and returns the gradient of the output weights.
@@ -205,7 +245,7 @@ impl Strip {
     }
 
     #[inline(always)]
-    pub fn update(&mut self, gradient: &[Row], step: Step, phase: Phase) {
+    fn update(&mut self, gradient: &[Row], step: Step, phase: Phase) {
         let (inputs, outputs) = self.parameters.split_at_mut(self.layout.outputs.start);
         for (parameter, &slope) in inputs.iter_mut().zip(gradient) {
             step.apply(parameter, slope, MAX_INPUT_WEIGHT);

@@ -1,4 +1,4 @@
-use ferz::internals::{FEATURES_PER_BUCKET, Weights};
+use ferz::internals::{Board, FEATURES_PER_BUCKET, Inputs, Weights};
 
 use super::*;
 use crate::{export::random_positions, random, record::Record};
@@ -7,7 +7,27 @@ const LOSS: Loss = Loss { exponent: 2.5, steepness: 1.5 };
 
 fn shape(king_buckets: usize) -> Shape {
     let king_buckets = std::array::from_fn(|square| (square / 2 % king_buckets) as u8);
-    Shape { width: 64, mirrored: true, king_buckets, output_buckets: 3 }
+    Shape { width: 64, threat_width: 32, mirrored: true, king_buckets, output_buckets: 3 }
+}
+
+/// Among all parameters. The relations follow it.
+fn output_bias_row(shape: &Shape) -> usize {
+    shape.width / LANES * Layout::new(shape).rows()
+}
+
+/// The slope by each parameter, in the order of [`Model::parameters`], and the loss.
+fn gradient(model: &mut Model, batch: &Batch) -> (Vec<f32>, f32) {
+    let (loss, errors, bias_gradient) = model.errors(batch, LOSS, Phase::Free);
+    let (mut rows, mut relations, mut terms) = (Vec::new(), Vec::new(), Vec::new());
+    for strip in &model.strips {
+        with_isa!(model.level, |isa| {
+            let (gradient, term_value) = strip.gradient(isa, batch, &errors, &mut terms);
+            rows.extend(gradient);
+            let slope = |input| batch.relations.gather(isa, input, &terms).unwrap_or(Row::ZERO) * term_value;
+            relations.extend((0..RELATIONS).filter(|_| strip.relations.is_some()).map(slope));
+        });
+    }
+    (rows.into_iter().chain([bias_gradient]).chain(relations).flat_map(|row| row.0).collect(), loss)
 }
 
 /// Its weights all differ, lie on the grid of the rounding, and drive some neurons past each clip.
@@ -15,8 +35,11 @@ fn varied_model(shape: Shape) -> Model {
     let (layout, mut rng) = (Layout::new(&shape), random::stream(1, 0));
     let mut parameters = vec![Parameter::zeroed(); Model::parameter_count(&shape)];
     for (index, parameter) in parameters.iter_mut().enumerate() {
-        let is_output = layout.outputs.contains(&(index % layout.rows()));
-        let (spread, one) = if is_output { (100, MAX_OUTPUT_SCALE) } else { (45, ONE) };
+        let (spread, one) = match index {
+            _ if index > output_bias_row(&shape) => (20, ONE),
+            _ if layout.outputs.contains(&(index % layout.rows())) => (100, MAX_OUTPUT_SCALE),
+            _ => (45, ONE),
+        };
         parameter.weights.0.fill_with(|| rng.random_range(-spread..=spread) as f32 / one);
     }
     Model::from_parameters(shape, &parameters)
@@ -35,7 +58,7 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
         |row: usize, unit: usize| weights[(unit / LANES * layout.rows() + row) * LANES + unit % LANES];
     let loss = |sample: &Sample| {
         let bucket = shape.output_bucket(sample.board.men_count());
-        let mut output = weights[weights.len() - LANES + bucket];
+        let mut output = weights[output_bias_row(shape) * LANES + bucket];
         for color in ferz::chess::Color::ALL {
             let view = shape.view(color, sample.board.king(color));
             let mut rows = vec![layout.bias];
@@ -43,8 +66,20 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
                 rows.push(feature);
                 rows.extend(layout.factoriser.clone().nth(feature % FEATURES_PER_BUCKET));
             }
+            let mut inputs = Default::default();
+            Inputs::find_relations(
+                &mut inputs,
+                [view],
+                &Board::new(sample.board.men()),
+                &Board::EMPTY,
+                |_| {},
+            );
             for unit in 0..shape.width {
-                let sum: f64 = rows.iter().map(|&row| weight(row, unit)).sum();
+                let mut sum: f64 = rows.iter().map(|&row| weight(row, unit)).sum();
+                for &input in inputs[0].relations.iter().filter(|_| unit < shape.threat_width) {
+                    let row = output_bias_row(shape) + 1 + unit / LANES * RELATIONS + usize::from(input);
+                    sum += weights[row * LANES + unit % LANES];
+                }
                 // A sum right on the upper clip has no slope; this puts it just past.
                 let activation = (sum + 1e-5).clamp(0.0, 1.0).powi(2);
                 output += activation * weight(layout.outputs.start + 2 * bucket + color.index(), unit);
@@ -61,11 +96,7 @@ fn gradients_match_finite_differences() {
     for shape in [shape(1), shape(3)] {
         let (mut model, samples, layout) = (varied_model(shape), samples(60), Layout::new(&shape));
         let batch = Batch::new(&shape, &samples);
-        let (loss, errors, bias_gradient) = model.errors(&batch, LOSS, Phase::Free);
-        let strips = model.strips.iter();
-        let rows =
-            strips.flat_map(|strip| with_isa!(model.level, |isa| strip.gradient(isa, &batch, &errors)));
-        let gradient: Vec<_> = rows.chain([bias_gradient]).flat_map(|row| row.0).map(f64::from).collect();
+        let (gradient, loss) = gradient(&mut model, &batch);
         let mut weights: Vec<_> =
             model.parameters().flatten().flat_map(|row| row.weights.0).map(f64::from).collect();
         assert!((plain_loss(&shape, &weights, &samples) / f64::from(loss) - 1.0).abs() < 1e-3);
@@ -79,7 +110,12 @@ fn gradients_match_finite_differences() {
                 .collect::<Vec<_>>()
         };
         let mut kinds = [features, factoriser, bias..bias + 1, outputs].map(in_strips).to_vec();
-        kinds.push((weights.len() - LANES..).take(shape.output_buckets).collect());
+        kinds.push((output_bias_row(&shape) * LANES..).take(shape.output_buckets).collect());
+        // Most relations are in no sample.
+        let relations = (output_bias_row(&shape) + 1) * LANES..weights.len();
+        let (used, unused) = relations.partition::<Vec<_>, _>(|&index| gradient[index] != 0.0);
+        assert!(used.len() > 10_000);
+        kinds.push([&used[..], &unused.into_iter().step_by(50).collect::<Vec<_>>()].concat());
         for (kind, indices) in kinds.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
             let (mut squared_errors, mut squared_slopes) = (0.0, 0.0);
             for _ in 0..60 {
@@ -90,7 +126,7 @@ fn gradients_match_finite_differences() {
                     plain_loss(&shape, &weights, &samples)
                 });
                 let slope = (above - below) / (2.0 * NUDGE);
-                squared_errors += (gradient[index] - slope).powi(2);
+                squared_errors += (f64::from(gradient[index]) - slope).powi(2);
                 squared_slopes += slope.powi(2);
             }
             let relative_error = (squared_errors / squared_slopes).sqrt();
@@ -103,10 +139,8 @@ fn gradients_match_finite_differences() {
 fn a_large_batch_has_the_mean_gradient_of_its_parts() {
     let (shape, samples) = (shape(1), samples(1).repeat(2));
     let gradient = |samples: &[Sample]| {
-        let (mut model, batch) = (varied_model(shape), Batch::new(&shape, samples));
-        let errors = model.errors(&batch, LOSS, Phase::Free).1;
-        let rows = with_isa!(model.level, |isa| model.strips[1].gradient(isa, &batch, &errors));
-        (batch.sections.len(), rows.into_iter().flat_map(|row| row.0).collect::<Vec<_>>())
+        let batch = Batch::new(&shape, samples);
+        (batch.sections.len(), gradient(&mut varied_model(shape), &batch).0)
     };
     let (sections, mut rest) = gradient(&samples);
     assert!(sections > 2);
@@ -153,7 +187,7 @@ fn a_network_comes_back_from_a_model_unchanged() {
 fn a_widened_model_evaluates_as_before_until_its_new_neurons_learn() {
     let (mut narrow, samples, rng) = (varied_model(shape(3)), samples(10), &mut random::stream(4, 0));
     let before = narrow.evaluate(&Batch::new(narrow.shape(), &samples));
-    let mut wide = narrow.with_width(128, rng);
+    let mut wide = narrow.with_widths(128, 96, rng);
     let batch = Batch::new(wide.shape(), &samples);
     assert_eq!(wide.evaluate(&batch), before);
 
@@ -161,7 +195,7 @@ fn a_widened_model_evaluates_as_before_until_its_new_neurons_learn() {
         wide.learn(&batch, LOSS, Step::new(step, 0.003, 0.01), Phase::Free);
     }
     let with_new_neurons = wide.loss(&batch, LOSS);
-    assert!(with_new_neurons < wide.with_width(64, rng).loss(&batch, LOSS));
+    assert!(with_new_neurons < wide.with_widths(64, 32, rng).loss(&batch, LOSS));
 }
 
 #[test]

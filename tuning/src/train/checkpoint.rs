@@ -14,11 +14,12 @@ use crate::{
 };
 
 const MAGIC: [u8; 8] = *b"FERZCKPT";
-const VERSION: u32 = 1;
+/// Version 1 has neither a threat width after its header nor the parameters of that width.
+const VERSION: u32 = 2;
 /// The checksum covers everything from this offset on.
 const CHECKED_FROM: usize = 16;
 /// More than the largest shape needs.
-const MAX_FILE_BYTES: u64 = 2 << 30;
+const MAX_FILE_BYTES: u64 = 4 << 30;
 /// No run reaches this, and a file that does would overflow the arithmetic.
 const MAX_MAGNITUDE: f32 = 1e6;
 
@@ -40,10 +41,39 @@ pub struct Progress {
     pub settings: Settings,
     /// The names and checksums of the shards that the run began with, in order.
     pub shards: Vec<(String, u32)>,
+    /// In a run of `rounds`, which lists no shards, how they are made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<String>,
+    /// Of the network that the run started from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    start_crc32: Option<u32>,
     pub steps_done: u64,
     /// Of the steps since the last report.
     pub recent_loss_sum: f32,
     pub reports: Vec<Report>,
+}
+
+impl Progress {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            settings: settings.clone(),
+            shards: Vec::new(),
+            rounds: None,
+            start_crc32: settings.start_crc32(),
+            steps_done: 0,
+            recent_loss_sum: 0.0,
+            reports: Vec::new(),
+        }
+    }
+
+    /// A start is known by its checksum. Its name has to do once the file is gone.
+    pub fn is_of(&self, settings: &Settings) -> bool {
+        let is_same_start = match self.start_crc32.zip(settings.start_crc32()) {
+            Some((then, now)) => then == now,
+            None => self.settings.start == settings.start,
+        };
+        is_same_start && self.settings == Settings { start: self.settings.start.clone(), ..settings.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,9 +102,14 @@ impl Checkpoint {
         let mut take = |count| rest.split_off(..count).context("it is cut short");
         let header: Header = bytemuck::pod_read_unaligned(take(size_of::<Header>())?);
         let version = header.version;
-        ensure!(version == VERSION, "it has format version {version}, and this build reads up to {VERSION}");
+        ensure!(
+            (1..=VERSION).contains(&version),
+            "it has format version {version}, and this build reads up to {VERSION}"
+        );
+        let threat_width: u32 = if version == 1 { 0 } else { bytemuck::pod_read_unaligned(take(4)?) };
         let shape = Shape {
             width: header.width.into(),
+            threat_width: threat_width as usize,
             mirrored: header.mirrored != 0,
             king_buckets: header.king_buckets,
             output_buckets: header.output_buckets.into(),
@@ -107,7 +142,8 @@ impl Checkpoint {
             mirrored: shape.mirrored.into(),
             king_buckets: shape.king_buckets,
         };
-        let mut parts = vec![bytemuck::bytes_of(&header), &progress];
+        let threat_width = u32::try_from(shape.threat_width)?.to_le_bytes();
+        let mut parts = vec![bytemuck::bytes_of(&header), &threat_width, &progress];
         parts.extend(self.model.parameters().map(bytemuck::cast_slice));
         let mut bytes = parts.concat();
         let crc32 = crc32fast::hash(&bytes[CHECKED_FROM..]);

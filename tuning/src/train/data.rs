@@ -42,9 +42,9 @@ pub struct Data {
 }
 
 impl Data {
-    /// Checks every shard, holds out the first games of shards all through the data, and copies the rest
-    /// to a scratch file in `folder`.
-    pub fn mix(shards: &[Shard], settings: &Settings, folder: &Path) -> Result<Self> {
+    /// Checks every shard, and copies it to a scratch file in `folder`. If it `holds_out`, the first games
+    /// of shards all through the data are kept apart instead.
+    pub fn mix(shards: &[Shard], settings: &Settings, folder: &Path, holds_out: bool) -> Result<Self> {
         let total: u64 = shards.iter().map(|shard| shard.manifest.positions).sum();
         let no_room = || {
             let megabytes = (total * size_of::<Sample>() as u64).div_ceil(1_000_000);
@@ -60,7 +60,7 @@ impl Data {
             bar.inc(shard.manifest.positions);
             let mut held = 0;
             for game in records.chunk_by(|a, b| a.game() == b.game()) {
-                if data.held_out.len() as u64 >= bar.position().div_ceil(share) {
+                if !holds_out || data.held_out.len() as u64 >= bar.position().div_ceil(share) {
                     break;
                 }
                 data.held_out.extend(game.iter().take(MOST_HELD_OUT as usize).map(sample));
@@ -100,6 +100,20 @@ impl Data {
     fn samples_in(&self, pieces: &[u64]) -> u64 {
         pieces.iter().map(|start| PIECE_SAMPLES.min(self.training_positions - start)).sum()
     }
+}
+
+/// How many to hold out beside so many positions.
+pub fn held_out_positions(positions: u64) -> u64 {
+    positions.div_ceil(HELD_OUT_SHARE).min(MOST_HELD_OUT)
+}
+
+/// All that some shards hold.
+pub fn samples(shards: &[Shard], settings: &Settings) -> Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    for shard in shards {
+        samples.extend(shard.read()?.iter().map(|record| sample(record, &shard.manifest.labels, settings)));
+    }
+    Ok(samples)
 }
 
 fn sample(record: &Record, labels: &Labels, settings: &Settings) -> Sample {
@@ -164,12 +178,18 @@ mod tests {
     use ferz::chess::Position;
 
     use super::*;
-    use crate::{export::random_positions, shard};
+    use crate::{export::random_positions, outputs::Force, shard};
 
     const GAME_LENGTH: usize = 200;
 
     fn labels(results_trainable: bool) -> Labels {
-        Labels { score_scale: 100.0, results_trainable, teacher: "test".into(), teacher_crc32: None, recipe: String::new() }
+        Labels {
+            score_scale: 100.0,
+            results_trainable,
+            teacher: "test".into(),
+            teacher_crc32: None,
+            recipe: String::new(),
+        }
     }
 
     fn settings(flags: &str) -> Settings {
@@ -188,11 +208,17 @@ mod tests {
         records.retain(|record| seen.insert(record.board()));
         for (index, games) in records[..3000].chunks(1000).enumerate() {
             let records: Vec<_> = games.iter().flat_map(|&record| [record; GAME_LENGTH]).collect();
-            shard::write(&folder.path().join(format!("{index}.json")), &records, 1000, labels(false))
-                .unwrap();
+            shard::write(
+                &folder.path().join(format!("{index}.json")),
+                &records,
+                1000,
+                labels(false),
+                Force { force: false },
+            )
+            .unwrap();
         }
         let shards = Shard::find(&[folder.path().into()]).unwrap();
-        Data::mix(&shards, &settings(""), &std::env::temp_dir()).unwrap()
+        Data::mix(&shards, &settings(""), &std::env::temp_dir(), true).unwrap()
     }
 
     #[test]

@@ -70,7 +70,7 @@ mod tests {
         let whole = Weights::from_bytes(include_bytes!("../../tests/files/version1.nnue")).unwrap();
         let scores = |weights: &Weights| {
             let network = Arc::new(Network::from_bytes(&weights.to_bytes()).unwrap());
-            let score = |position| Evaluator::new(network.clone(), position, 0).evaluate(position);
+            let score = |position| Evaluator::new(network.clone(), 0).evaluate(position);
             random_positions().iter().step_by(10).map(score).collect::<Vec<_>>()
         };
         let split = KingBuckets::Eight.split(whole.clone());

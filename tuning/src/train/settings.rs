@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::value_parser;
-use ferz::internals::Shape;
+use ferz::internals::{Shape, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::king_buckets::KingBuckets;
@@ -36,6 +36,10 @@ pub struct Settings {
     /// The size of each side's accumulator, a multiple of 32 [default: 256, or that of --start]
     #[arg(long, value_parser = value_parser!(u16).range(32..=2048))]
     pub width: Option<u16>,
+    /// How many of those neurons see threats and pawn pairs; 0 for none [default: up to 256, or as in --start]
+    #[arg(long, value_parser = value_parser!(u16).range(0..=2048))]
+    #[serde(default)]
+    pub threat_width: Option<u16>,
     /// Do not flip the board to keep each side's king on the queen's wing
     #[arg(long)]
     pub no_mirror: bool,
@@ -76,37 +80,49 @@ pub struct Settings {
 impl Settings {
     /// The model before the first step.
     pub fn first_model(&self) -> Result<Model> {
-        let read = |path: &Path| files::read_network(Some(path).filter(|&path| path != "shipped"));
-        let start = self.start.as_deref().map(read).transpose()?;
-        let start = start.map(|weights| self.king_buckets.split(weights));
+        let start = self.read_start()?.map(|weights| self.king_buckets.split(weights));
         let mut shape = start.as_ref().map_or_else(|| self.fresh_shape(), |weights| weights.shape);
         shape.width = self.width.map_or(shape.width, usize::from);
+        shape.threat_width = self.threat_width.map_or(shape.threat_width.min(shape.width), usize::from);
         shape.check().map_err(|fault| anyhow!(fault))?;
 
         let rng = &mut random::stream(self.seed, 0);
         Ok(match start {
-            Some(weights) => Model::from_weights(&weights).with_width(shape.width, rng),
+            Some(weights) => Model::from_weights(&weights).with_widths(shape.width, shape.threat_width, rng),
             None => Model::random(shape, rng),
         })
+    }
+
+    fn read_start(&self) -> Result<Option<Weights>> {
+        let read = |path: &Path| files::read_network(Some(path).filter(|&path| path != "shipped"));
+        self.start.as_deref().map(read).transpose()
+    }
+
+    /// `None` if there is no start, or if it cannot be read.
+    pub fn start_crc32(&self) -> Option<u32> {
+        Some(crc32fast::hash(&self.read_start().ok()??.to_bytes()))
     }
 
     fn fresh_shape(&self) -> Shape {
         Shape {
             width: DEFAULT_WIDTH,
+            threat_width: DEFAULT_WIDTH,
             mirrored: !self.no_mirror,
             king_buckets: self.king_buckets.by_square(),
             output_buckets: self.output_buckets.into(),
         }
     }
 
-    pub fn schedule(&self, training_positions: u64) -> Schedule {
-        let samples = (training_positions as f64 * f64::from(self.epochs)).ceil() as u64;
+    pub fn schedule(&self, positions: u64) -> Schedule {
+        let samples = (positions as f64 * f64::from(self.epochs)).ceil() as u64;
         let batch = self.batch.map_or((samples / 8000).clamp(256, 16_384), u64::from);
-        Schedule { batch, steps: samples.div_ceil(batch), peak_rate: self.learning_rate }
+        Schedule { positions, batch, steps: samples.div_ceil(batch), peak_rate: self.learning_rate }
     }
 }
 
 pub struct Schedule {
+    /// Of one epoch.
+    pub positions: u64,
     pub batch: u64,
     pub steps: u64,
     peak_rate: f32,

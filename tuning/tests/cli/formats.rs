@@ -1,5 +1,12 @@
 //! Files of each format version must open for ever, and damaged ones must be refused by name and cause.
 
+use std::sync::Arc;
+
+use ferz::{
+    chess::{Position, Variant},
+    internals::{Evaluator, Network},
+};
+
 use super::Desk;
 
 /// The command that made the kept checkpoint, which was killed on the way.
@@ -17,10 +24,38 @@ fn files_of_version_1_still_open() {
 }
 
 #[test]
+fn files_of_version_2_still_open() {
+    let desk = Desk::with_kept_files();
+    desk.run("export --checkpoint version2.checkpoint --out exported.nnue");
+    assert!(desk.read("exported.nnue") == desk.read("version2.nnue"));
+    assert!(desk.run(&KEPT_RUN.replace("version1", "version2")).contains("resuming version2.checkpoint"));
+}
+
+/// The scores were worked out from `FORMATS.md`, without the engine.
+#[test]
+fn networks_give_the_scores_that_they_gave() {
+    let desk = Desk::with_kept_files();
+    for (file, expected) in [("version1.nnue", [-75, -308, 13]), ("version2.nnue", [-18, -217, 28])] {
+        let network = Arc::new(Network::load(&desk.path(file)).unwrap());
+        let scores = [
+            "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R b KQkq -",
+            "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -",
+        ]
+        .map(|fen| {
+            Evaluator::new(network.clone(), 0).evaluate(&Position::from_fen(fen, Variant::Standard).unwrap())
+        });
+        assert_eq!(scores, expected, "{file}");
+    }
+}
+
+#[test]
 fn damaged_checkpoints_and_networks_are_refused() {
     let desk = Desk::with_kept_files();
     for (kept, line) in [
         ("version1.checkpoint", "export --checkpoint damaged --out a.nnue"),
+        ("version2.checkpoint", "export --checkpoint damaged --out a.nnue"),
+        ("version2.nnue", "train --data shards --start damaged --out a.nnue"),
         ("version1.nnue", "train --data shards --start damaged --out a.nnue"),
         ("version1.nnue", "label --self-play --network damaged --positions 1 --out data"),
     ] {
@@ -30,7 +65,7 @@ fn damaged_checkpoints_and_networks_are_refused() {
             (b"[Event".to_vec(), "not a Ferz"),
             (good[..40].to_vec(), "cut short"),
             (good[..good.len() - 1].to_vec(), "cut short"),
-            (with_byte(8, 2), "format version 2"),
+            (with_byte(8, 3), "format version 3"),
             (with_byte(5000, !good[5000]), "checksum does not match"),
             ([&good[..], &[0]].concat(), "corrupt"),
         ] {

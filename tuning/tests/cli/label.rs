@@ -1,6 +1,6 @@
 use std::{collections::HashSet, fs, process::Command};
 
-use super::Desk;
+use super::{Desk, made_up_teacher};
 
 const TAUGHT: &str = "label --teacher ./teacher --positions 1 --shard-size 300 --patience 1 --out data";
 
@@ -17,7 +17,12 @@ fn mock_teacher(desk: &Desk, on_go: &str) {
 fn a_killed_job_resumes_to_the_same_shards() {
     let desk = Desk::new();
     desk.ferz();
-    for (name, source) in [("taught", "--teacher ./ferz --sampled 50"), ("played", "--self-play")] {
+    desk.write("teacher.nnue", made_up_teacher::file(1));
+    for (name, source) in [
+        ("taught", "--teacher ./ferz --sampled 50"),
+        ("played", "--self-play"),
+        ("sampled", "--teacher-network teacher.nnue"),
+    ] {
         let job = format!("label {source} --nodes 100 --positions 1200 --shard-size 200 --out {name}");
         desk.run(&format!("{job}-whole --threads 2"));
         desk.kill_at(&format!("{job} --threads 1"), &format!("{name}/seed1-000001.json"));
@@ -31,6 +36,91 @@ fn a_killed_job_resumes_to_the_same_shards() {
             &["seed1-000000.json was made with", "--nodes 100"],
         );
     }
+}
+
+const SAMPLED: &str = "label --teacher-network teacher.nnue --positions 3000 --shard-size 3000 --out data";
+
+#[test]
+fn a_teachers_network_scores_for_the_mover() {
+    let desk = Desk::new();
+    desk.write("teacher.nnue", made_up_teacher::file(1));
+    desk.run(SAMPLED);
+    let bytes = desk.read("data/seed1-000000.bin");
+    let mut leads = HashSet::new();
+    for record in bytes.chunks(32) {
+        let pieces = u64::from_le_bytes(record[..8].try_into().unwrap()).count_ones() as usize;
+        let codes = record[8..24].iter().flat_map(|pair| [pair & 15, pair >> 4]).take(pieces);
+        let lead: i16 =
+            codes.map(|code| [1, 3, 3, 5, 9, 0][usize::from(code & 7)] * if code < 8 { 1 } else { -1 }).sum();
+        let score = i16::from_le_bytes([record[24], record[25]]);
+        assert!((score - 200 * lead).abs() < 400, "{score} for a lead of {lead}");
+        leads.insert(lead);
+    }
+    assert!(bytes.len() >= 3000 * 32 && leads.contains(&-3) && leads.contains(&3), "{leads:?}");
+}
+
+#[test]
+fn a_file_that_is_no_teachers_network_is_refused() {
+    let (desk, good) = (Desk::with_kept_files(), made_up_teacher::file(1));
+    desk.refuses(SAMPLED, &["cannot use the teacher's network teacher.nnue"]);
+    for (bytes, cause) in [
+        (Vec::new(), "not a network of Stockfish"),
+        (b"<html>Not found</html>".to_vec(), "not a network of Stockfish"),
+        (desk.read("version1.nnue"), "not a network of Stockfish"),
+        ([&good[..8], &[0xFF; 4], &good[12..]].concat(), "not a network of Stockfish"),
+        ([&good[..100], &[0xFF; 40], &good[140..]].concat(), "teacher's network"),
+        (good[..good.len() / 2].to_vec(), "cut short"),
+        ([&good[..], &[0]].concat(), "bytes follow"),
+    ] {
+        desk.write("teacher.nnue", bytes);
+        desk.refuses(SAMPLED, &["teacher.nnue", cause]);
+    }
+    assert!(!desk.path("data").exists());
+}
+
+#[test]
+fn a_folder_resumes_with_its_own_teacher_alone() {
+    let desk = Desk::new();
+    desk.write("teacher.nnue", made_up_teacher::file(1));
+    desk.run(SAMPLED);
+    desk.write("renamed.nnue", made_up_teacher::file(1));
+    desk.run(&SAMPLED.replace("teacher.nnue", "renamed.nnue"));
+    desk.write("teacher.nnue", made_up_teacher::file(2));
+    desk.refuses(SAMPLED, &["seed1-000000.json", "another teacher"]);
+
+    let desk = Desk::new();
+    desk.ferz();
+    desk.script("teacher", "exec ./ferz");
+    desk.run(TAUGHT);
+    let more = TAUGHT.replace("--positions 1", "--positions 301");
+    desk.refuses(&more.replace("./teacher", "./ferz"), &["another teacher", "checksum"]);
+    // The same script, with another engine behind it.
+    fs::remove_file(desk.path("ferz")).unwrap();
+    desk.script("ferz", "while read -r line; do echo id name Other; echo uciok; done");
+    desk.refuses(&more, &["another teacher", "Ferz"]);
+}
+
+#[test]
+fn a_stockfish_with_biased_scores_is_refused() {
+    let biased =
+        ["16", "16.1", "17.1", "19", "dev-20260801-1a2b3c4d"].map(|version| (version, "--teacher-network"));
+    for (version, cause) in
+        biased.into_iter().chain(["15.1", "11 64 POPCNT", "280122"].map(|v| (v, "failed 4 times")))
+    {
+        let desk = Desk::new();
+        desk.script("teacher", &format!("read -r line; echo id name Stockfish {version}; echo uciok"));
+        desk.refuses(TAUGHT, &[cause]);
+    }
+}
+
+#[test]
+fn a_teacher_that_is_still_printing_is_not_restarted() {
+    let desk = Desk::new();
+    desk.ferz();
+    let chatter = "for n in $(seq 25); do echo info string loading; sleep 0.1; done";
+    desk.script("teacher", &format!("echo >> starts; {chatter}; exec ./ferz"));
+    desk.run(TAUGHT);
+    assert_eq!(desk.text("starts").len(), 1);
 }
 
 #[test]
@@ -53,7 +143,9 @@ fn a_teacher_that_fails_once_is_restarted_and_nothing_changes() {
     let pass_on_9_lines = "for n in 1 2 3 4 5 6 7 8 9; do read -r line; echo \"$line\"; done | ./ferz; exit";
     desk.script("teacher", &format!("if mkdir failed; then {pass_on_9_lines}; fi; exec ./ferz"));
     desk.run(TAUGHT);
-    assert!(desk.path("failed").exists() && desk.folder("data") == desk.folder("whole"));
+    // The manifests differ in the teacher's checksum.
+    assert!(desk.path("failed").exists() && desk.names("data") == desk.names("whole"));
+    assert!(desk.read("data/seed1-000000.bin") == desk.read("whole/seed1-000000.bin"));
 }
 
 #[test]

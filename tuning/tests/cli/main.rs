@@ -4,13 +4,16 @@
 mod formats;
 mod games;
 mod label;
+mod made_up_teacher;
+mod outputs;
+mod rounds;
 mod train;
 
 use std::{
     fs,
     os::unix::fs::{PermissionsExt, symlink},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
     sync::LazyLock,
     thread,
     time::Duration,
@@ -29,6 +32,7 @@ impl Desk {
         let desk = Self::new();
         let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/.");
         assert!(Command::new("cp").arg("-R").arg(kept).arg(desk.path(".")).status().unwrap().success());
+        assert!(Command::new("gunzip").arg(desk.path("version2.checkpoint.gz")).status().unwrap().success());
         desk
     }
 
@@ -68,15 +72,20 @@ impl Desk {
         symlink(&*ENGINE, self.path("ferz")).unwrap();
     }
 
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     /// The names and contents of a folder's files.
     fn folder(&self, name: &str) -> Vec<(String, Vec<u8>)> {
-        let names = fs::read_dir(self.path(name))
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let mut files: Vec<_> =
-            names.map(|file| (file.clone(), self.read(&format!("{name}/{file}")))).collect();
-        files.sort();
-        files
+        self.names(name)
+            .into_iter()
+            .map(|file| (file.clone(), self.read(&format!("{name}/{file}"))))
+            .collect()
     }
 
     fn command(&self, line: &str) -> Command {
@@ -102,16 +111,27 @@ impl Desk {
         assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{line}: {message}");
     }
 
-    /// Kills a command as soon as it has written a file.
-    #[track_caller]
-    fn kill_at(&self, line: &str, file: &str) {
+    /// Starts a command, and waits until it has written a file.
+    fn start_until(&self, line: &str, file: &str) -> Child {
         let mut child = self.command(line).stdout(Stdio::null()).spawn().unwrap();
         while !self.path(file).exists() && child.try_wait().unwrap().is_none() {
             thread::sleep(Duration::from_millis(1));
         }
+        child
+    }
+
+    /// Kills a command as soon as it has written a file.
+    #[track_caller]
+    fn kill_at(&self, line: &str, file: &str) {
+        let mut child = self.start_until(line, file);
         child.kill().unwrap();
         assert_eq!(child.wait().unwrap().code(), None, "it ended before the kill");
     }
+}
+
+/// The number after the last `label` in a report.
+fn figure(report: &str, label: &str) -> f32 {
+    report.rsplit(label).next().unwrap().split([',', '\n']).next().unwrap().trim().parse().unwrap()
 }
 
 #[test]
@@ -119,6 +139,7 @@ fn numbers_out_of_range_are_refused() {
     let desk = Desk::with_kept_files();
     for (flags, phrase) in [
         ("--width 48", "not a multiple of 32"),
+        ("--width 64 --threat-width 96", "threat width 96 is not a multiple of 32 up to 64"),
         ("--width 9999", "--width"),
         ("--epochs NaN", "not a number from"),
         ("--learning-rate inf", "not a number from"),

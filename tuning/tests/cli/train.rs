@@ -4,12 +4,7 @@ use ferz::{
     internals::Weights,
 };
 
-use super::Desk;
-
-/// The number after the last `label` in a report.
-fn figure(report: &str, label: &str) -> f32 {
-    report.rsplit(label).next().unwrap().split([',', '\n']).next().unwrap().trim().parse().unwrap()
-}
+use super::{Desk, figure};
 
 #[test]
 fn ferz_teaches_a_network_that_it_can_play_with() {
@@ -63,6 +58,34 @@ fn training_can_start_from_the_shipped_network() {
     let [shipped, ours] = [ferz::internals::Network::EMBEDDED_FILE, &desk.read("a.nnue")]
         .map(|bytes| Weights::from_bytes(bytes).unwrap());
     assert!(ours.shape == shipped.shape && ours.feature_weights == shipped.feature_weights);
+    assert!(ours.relation_weights == shipped.relation_weights);
+}
+
+#[test]
+fn a_network_of_version_1_learns_threats_if_it_is_given_a_width_for_them() {
+    let desk = Desk::with_kept_files();
+    for (flags, threat_width) in [("--out a", 0), ("--out b --threat-width 32", 32)] {
+        desk.run(&format!("train --data shards --start version1.nnue --epochs 1 {flags}"));
+        let weights = Weights::from_bytes(&desk.read(&flags[6..7])).unwrap();
+        assert_eq!(weights.shape.threat_width, threat_width);
+        assert_eq!(weights.relation_weights.iter().any(|&weight| weight != 0), threat_width > 0);
+    }
+}
+
+#[test]
+fn a_changed_job_is_named_as_one() {
+    let desk = Desk::with_kept_files();
+    desk.run("label --self-play --nodes 50 --positions 1 --shard-size 1 --seed 2 --out more");
+    desk.write("start", desk.read("version1.nnue"));
+    let run = "train --start start --epochs 0.1 --out a --data";
+    desk.run(&format!("{run} shards"));
+    for folders in ["shards more", "more shards"] {
+        desk.refuses(&format!("{run} {folders}"), &["a.checkpoint", "without the folder more"]);
+    }
+    desk.write("start", desk.read("version2.nnue"));
+    desk.refuses(&format!("{run} shards"), &["a.checkpoint", "another --start"]);
+    std::fs::remove_file(desk.path("start")).unwrap();
+    assert!(desk.run(&format!("{run} ./shards")).contains("resuming"));
 }
 
 #[test]

@@ -1,0 +1,148 @@
+use std::{collections::HashSet, sync::Arc};
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{
+    Evaluator, Network,
+    network::{MAX_EVAL, Weights},
+};
+use crate::{
+    chess::{Color, Game, MoveKind, PieceKind, Position, Square, Variant, attacks, random_games},
+    simd::{CpuLevel, with_isa},
+};
+
+fn evaluator(weights: &Weights, max_moves: usize) -> Evaluator {
+    Evaluator::new(Arc::new(Network::from_bytes(&weights.to_bytes()).unwrap()), max_moves)
+}
+
+/// The inputs for threats and pawn pairs in a mirrored network, as `tuning/FORMATS.md` defines them.
+fn relations(position: &Position, side: Color) -> HashSet<usize> {
+    let mirror = if position.king(side).file() >= 4 { 7 } else { 0 };
+    let seen = |square: Square| square.relative_to(side).index() ^ mirror;
+    let code = |piece: crate::chess::Piece| 2 * piece.kind().index() + usize::from(piece.color() != side);
+    let pawn = |square, piece| 12 * (seen(square) % 8) + 2 * (seen(square) / 8 - 1) + code(piece);
+    let mut inputs = HashSet::new();
+    for (from, first) in position.men() {
+        for (to, second) in position.men() {
+            if first.kind() == PieceKind::Pawn && second.kind() == PieceKind::Pawn {
+                let (low, high) = (pawn(from, first), pawn(to, second));
+                if low < high && from.file().abs_diff(to.file()) <= 1 {
+                    inputs.insert(7680 + 24 * low + high - low);
+                }
+            } else if second.kind() != PieceKind::King
+                && attacks::of(first, from, position.occupied()).contains(to)
+            {
+                inputs.insert(640 * code(first) + 64 * code(second) + seen(to));
+            }
+        }
+    }
+    inputs
+}
+
+/// The network's definition, with no increments and no kernels.
+fn recompute(weights: &Weights, position: &Position) -> i32 {
+    let (shape, us) = (&weights.shape, position.side_to_move());
+    let bucket = shape.output_bucket(position.occupied().len());
+    let mut total = i64::from(weights.output_biases[bucket]);
+    for (half, color) in [us, !us].into_iter().enumerate() {
+        let (view, mut sums) = (shape.view(color, position.king(color)), weights.feature_biases.clone());
+        for (square, piece) in position.men() {
+            let row = &weights.feature_weights[view.feature(piece, square) * shape.width..];
+            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+        }
+        for input in relations(position, color) {
+            let row = &weights.relation_weights[input * shape.threat_width..][..shape.threat_width];
+            sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i16::from(weight));
+        }
+        for (sum, &weight) in sums.iter().zip(&weights.output_weights[(2 * bucket + half) * shape.width..]) {
+            total += i64::from(*sum).clamp(0, 255).pow(2) * i64::from(weight);
+        }
+    }
+    let to_score = (400 << 32) / (255 * 255 * i64::from(weights.output_scale));
+    (total * to_score / (1 << 32)) as i32
+}
+
+/// Random games, and three that are sure to hold the rare moves.
+fn games() -> Vec<Game> {
+    let rare = [
+        ("r3k2r/1P4p1/8/5P2/2p5/8/1P4p1/R3K2R w KQkq -", "b2b4 c4b3 e1a1 g7g5 f5g6 e8h8 b7a8n g2g1q"),
+        ("rk5r/pppppppp/8/8/8/8/PPPPPPPP/R4KR1 w GAha -", "f1g1 b8a8"),
+        ("1r4kr/pppppppp/8/8/8/8/PPPPPPPP/1RK4R w HBhb -", "c1b1 g8h8"),
+    ];
+    let play = |(fen, moves): (_, &str)| {
+        let mut game = Game::new(Position::from_fen(fen, Variant::Chess960).unwrap());
+        for text in moves.split(' ') {
+            game.play(game.position().parse_uci(text, Variant::Chess960).unwrap()).unwrap();
+        }
+        game
+    };
+    rare.repeat(10).into_iter().map(play).chain(random_games::games(12)).collect()
+}
+
+#[test]
+fn lazy_updates_equal_a_recompute_at_every_level() {
+    let (games, mut rng) = (games(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let moves = || games.iter().flat_map(Game::moves);
+    assert!(moves().any(|mv| mv.is_castling()) && moves().any(|mv| mv.kind() == MoveKind::EN_PASSANT));
+    // Whole tiles and single blocks, with relations and without.
+    for weights in [Weights::random(64, 0, 60), Weights::random(448, 288, 40)] {
+        for level in CpuLevel::available() {
+            let mut evaluator = evaluator(&weights, 200);
+            for game in &games {
+                evaluator.reset();
+                let mut ply = 0;
+                while ply < game.moves().len() {
+                    if ply > 0 && rng.random_ratio(1, 4) {
+                        evaluator.pop();
+                        ply -= 1;
+                    } else {
+                        evaluator.push(&game.positions()[ply]);
+                        ply += 1;
+                    }
+                    let mut position = game.positions()[ply];
+                    while rng.random_ratio(1, 3) {
+                        if !position.in_check() && rng.random_ratio(1, 3) {
+                            position.pass();
+                        }
+                        let found = with_isa!(level, |isa| evaluator.evaluate_with(isa, &position));
+                        assert_eq!(found, recompute(&weights, &position), "{} in {position:?}", level.name());
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn swapping_colours_or_wings_keeps_the_score() {
+    let mut evaluator = evaluator(&Weights::random(64, 32, 60), 0);
+    let mut seen = HashSet::new();
+    for position in random_games::positions(10) {
+        let fen = position.to_fen(Variant::Standard);
+        let (ranks, mover) = (fen.split(' ').next().unwrap(), position.side_to_move());
+        let other_wing: Vec<String> = ranks.split('/').map(|rank| rank.chars().rev().collect()).collect();
+        let swap = |c: char| if c.is_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() };
+        let other_color: Vec<String> =
+            ranks.rsplit('/').map(|rank| rank.chars().map(swap).collect()).collect();
+        let scores = [(ranks.into(), mover), (other_wing.join("/"), mover), (other_color.join("/"), !mover)]
+            .map(|(ranks, mover): (String, _)| {
+                let fen = format!("{ranks} {} - -", ["w", "b"][mover]);
+                evaluator.reset();
+                evaluator.evaluate(&Position::from_fen(&fen, Variant::Standard).unwrap())
+            });
+        assert_eq!(scores, [scores[0]; 3], "{fen}");
+        seen.insert(scores[0]);
+    }
+    assert!(seen.len() > 100);
+}
+
+#[test]
+fn extreme_weights_stay_within_the_score_range() {
+    let weights =
+        Weights { output_scale: 1, output_biases: vec![i32::MAX; 4], ..Weights::random(512, 64, i16::MAX) };
+    let mut evaluator = evaluator(&weights, 0);
+    for position in random_games::positions(3) {
+        evaluator.reset();
+        assert!(evaluator.evaluate(&position).abs() <= MAX_EVAL);
+    }
+}

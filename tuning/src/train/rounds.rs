@@ -1,0 +1,109 @@
+//! The `rounds` subcommand: one training run on more positions than the disk holds.
+//!
+//! Each round labels new games, trains on them and deletes them. The learning rate and the optimiser run on
+//! from round to round, and the checkpoint's step alone says where a run stands.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::{
+    data::{self, Data},
+    run::{AFRESH, Flags, Run},
+};
+use crate::{
+    files,
+    label::{self, Recipe},
+    model::Sample,
+    outputs::Force,
+    progress::say,
+    record::Record,
+    shard::Shard,
+};
+
+/// A run's seed and a round's number make the seed of its games. Round 0 is the held-out games.
+const MAX_ROUNDS: u64 = 999_999;
+/// A record in its shard, and its copy in the shuffle.
+const BYTES_PER_POSITION: u64 = (size_of::<Record>() + size_of::<Sample>()) as u64;
+
+/// Label and train by turns, and delete what is used. Run it again to resume.
+#[derive(clap::Args)]
+#[command(mut_arg("positions", |flag| flag.required(true).help("How many positions to label in all")))]
+#[command(mut_arg("epochs", |flag| flag.default_value("2").help("Passes over each round's positions")))]
+#[command(mut_arg("seed", |flag| flag.help("Decides the games, the first weights and the shuffle")))]
+#[command(mut_arg("out", |flag| flag.help("The network to write. Beside it go OUT.checkpoint, OUT.svg and the folder OUT.data")))]
+pub struct Arguments {
+    /// The most positions in a round. Each takes 60 bytes of disk while its round lasts
+    #[arg(long, default_value_t = 100_000_000, value_parser = value_parser!(u64).range(1..=10_000_000_000))]
+    round_size: u64,
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    recipe: Recipe,
+}
+
+pub fn run(Arguments { round_size, flags, recipe }: &Arguments) -> Result<()> {
+    let settings = &flags.settings;
+    let positions = settings.positions.context("--positions is missing")?;
+    let rounds = positions.div_ceil(*round_size);
+    ensure!(rounds <= MAX_ROUNDS, "{rounds} rounds are more than the {MAX_ROUNDS} that a run may have");
+    let (round_size, schedule) = (positions.div_ceil(rounds), settings.schedule(positions));
+    let last_step = |round: u64| (u128::from(schedule.steps) * u128::from(round) / u128::from(rounds)) as u64;
+
+    let (source, folder) = (recipe.source()?, flags.out.with_added_extension("data"));
+    let mut run = Run::open(flags, recipe.files())?;
+    let recipe = pin(&mut run, flags, recipe, &folder, format!("{rounds} rounds by {}", source.describe()))?;
+
+    let round_folder =
+        |round| folder.join(if round == 0 { "held-out".into() } else { format!("round-{round}") });
+    let label = |round, positions| {
+        let seed = settings.seed.wrapping_mul(MAX_ROUNDS + 1).wrapping_add(round);
+        let (folder, ours) = (round_folder(round), Force { force: true });
+        label::fill(&recipe, &source, seed, positions, &folder, flags.threads.count()?, ours)?;
+        Shard::find(&[folder])
+    };
+    let held_out = data::samples(&label(0, data::held_out_positions(positions))?, settings)?;
+    let megabytes = (round_size.next_multiple_of(recipe.shard_size) * BYTES_PER_POSITION).div_ceil(1_000_000);
+    say!(
+        "{rounds} rounds of {round_size} positions, each on about {megabytes} MB of disk; {} held out",
+        held_out.len()
+    );
+
+    flags.pool()?.install(|| {
+        for round in 1..=rounds {
+            let steps = [last_step(round - 1), last_step(round)];
+            if run.checkpoint.progress.steps_done < steps[1] {
+                say!("round {round} of {rounds}");
+                let data = Data::mix(&label(round, round_size)?, settings, &folder, false)?;
+                run.train(&data, &held_out, &schedule, steps)?;
+            }
+            let used = round_folder(round);
+            if used.exists() {
+                fs::remove_dir_all(&used).with_context(|| format!("cannot delete {}", used.display()))?;
+            }
+        }
+        run.finish()
+    })
+}
+
+/// Ties the run to its recipe, and returns that with a copy of the network that plays the games.
+/// A build with a newer network can then resume the run.
+fn pin(run: &mut Run, flags: &Flags, recipe: &Recipe, folder: &Path, plan: String) -> Result<Recipe> {
+    let copy = folder.join("player.nnue");
+    let kept = (run.is_resumed && copy.exists()).then(|| copy.clone());
+    let recipe = Recipe { network: recipe.network.clone().or(kept), ..recipe.clone() };
+    let (plan, progress) = (format!("{plan} with {}", recipe.describe()?), &mut run.checkpoint.progress);
+    if run.is_resumed {
+        let (path, earlier) = (flags.checkpoint_path(), progress.rounds.as_deref().unwrap_or("train"));
+        ensure!(earlier == plan, "{} is from another run, `{earlier}`: {AFRESH}", path.display());
+        say!("resuming {} after step {}", path.display(), progress.steps_done);
+    } else {
+        flags.force.check(folder)?;
+        progress.rounds = Some(plan);
+        run.save()?;
+    }
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    files::write_whole(&copy, &files::read_network(recipe.network.as_deref())?.to_bytes())?;
+    Ok(Recipe { network: Some(copy), ..recipe })
+}

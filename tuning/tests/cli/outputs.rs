@@ -1,0 +1,92 @@
+//! No job loses a file: not its own inputs, not the user's, and not another job's.
+
+use std::fs::{self, File};
+
+use super::{Desk, made_up_teacher};
+
+const TRAIN: &str = "train --data shards --width 32 --epochs 0.1";
+const EXPORT: &str = "export --checkpoint version1.checkpoint";
+const LABEL: &str = "label --self-play --nodes 50 --positions 1 --shard-size 1 --seed 2";
+const ROUNDS: &str = "rounds --teacher-network teacher.nnue --positions 100 --shard-size 100 --width 32";
+const GAMES: &str = "--engine ./program --fastchess ./program --openings games.pgn";
+
+fn desk() -> Desk {
+    let desk = Desk::with_kept_files();
+    desk.write("teacher.nnue", made_up_teacher::file(1));
+    desk.write("games.pgn", "1. e4 *");
+    desk.script("program", "echo Results of new vs base");
+    desk
+}
+
+#[test]
+fn no_input_is_replaced_under_any_name_even_by_force() {
+    let desk = desk();
+    std::os::unix::fs::symlink("version1.checkpoint", desk.path("link")).unwrap();
+    for (line, input) in [
+        (format!("{EXPORT} --out version1.checkpoint"), "version1.checkpoint"),
+        (format!("{EXPORT} --out shards/../version1.checkpoint"), "version1.checkpoint"),
+        ("export --checkpoint link --out version1.checkpoint".into(), "version1.checkpoint"),
+        (format!("{TRAIN} --out shards/seed1-000000.bin"), "shards/seed1-000000.bin"),
+        (format!("{TRAIN} --out shards/seed1-000000.json"), "shards/seed1-000000.json"),
+        (format!("{TRAIN} --start version1.nnue --out version1.nnue"), "version1.nnue"),
+        (format!("{ROUNDS} --out teacher.nnue"), "teacher.nnue"),
+        (format!("{ROUNDS} --network version1.nnue --out version1.nnue"), "version1.nnue"),
+        (format!("match {GAMES} --out ."), "games.pgn"),
+    ] {
+        let before = desk.read(input);
+        desk.refuses(&format!("{line} --force"), &["an input of this job"]);
+        assert!(desk.read(input) == before, "{line}");
+    }
+}
+
+#[test]
+fn another_file_is_replaced_only_by_force() {
+    let desk = desk();
+    for (line, file) in [
+        (format!("{EXPORT} --out a"), "a"),
+        (format!("{TRAIN} --out b"), "b"),
+        // With the run's own checkpoint beside it.
+        (format!("{TRAIN} --out b"), "b"),
+        (format!("{TRAIN} --out c"), "c.svg"),
+        (format!("{ROUNDS} --out d"), "d.data/player.nnue"),
+        (format!("{LABEL} --out e"), "e/seed2-000000.bin"),
+        (format!("match {GAMES} --out f"), "f/games.pgn"),
+    ] {
+        fs::create_dir_all(desk.path(file).parent().unwrap()).unwrap();
+        desk.write(file, "mine");
+        desk.refuses(&line, &["exists", "--force"]);
+        assert_eq!(desk.text(file), "mine");
+        desk.run(&format!("{line} --force"));
+        assert!(fs::read(desk.path(file)).unwrap_or_default() != b"mine", "{line}");
+        // What is there now is the job's own.
+        desk.run(&line);
+    }
+}
+
+#[test]
+fn an_output_that_another_job_holds_is_refused() {
+    let desk = desk();
+    for (line, output) in [
+        (format!("{EXPORT} --out a"), "a"),
+        (format!("{TRAIN} --out a"), "a"),
+        (format!("{ROUNDS} --out a"), "a.checkpoint"),
+        (format!("{LABEL} --out shards"), "shards/seed2"),
+        (format!("match {GAMES} --out shards"), "shards/match.json"),
+        (format!("spsa {GAMES} --out a"), "a"),
+    ] {
+        let lock = File::create(desk.path(&format!("{output}.ferz-lock"))).unwrap();
+        lock.lock().unwrap();
+        desk.refuses(&line, &["another job is writing", output]);
+        lock.unlock().unwrap();
+    }
+}
+
+#[test]
+fn a_running_job_holds_its_outputs_and_a_killed_one_does_not() {
+    let desk = desk();
+    let mut first = desk.start_until("train --data shards --width 32 --epochs 10000 --out a", "a.checkpoint");
+    desk.refuses(&format!("{EXPORT} --out a"), &["another job is writing a"]);
+    first.kill().and_then(|()| first.wait()).unwrap();
+    desk.run(&format!("{EXPORT} --out a"));
+    assert!(!desk.path("a.ferz-lock").exists());
+}
