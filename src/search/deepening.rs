@@ -48,9 +48,10 @@ impl<I: Isa> Searcher<'_, I> {
             } else {
                 (2 * average_score + best_score) / 3
             };
-            if depth == depth_limit
-                || self.has_done_enough(&lines[0], (depth >= TREND_DEPTH).then_some(&trend))
-            {
+            if depth >= TREND_DEPTH && self.sink.is_some() {
+                self.shared.timer.follow(&trend);
+            }
+            if depth == depth_limit || self.has_done_enough(&lines[0]) {
                 break;
             }
             self.report(|shared| Event::Iteration(Analysis { lines: lines.clone(), stats: shared.stats() }));
@@ -135,10 +136,11 @@ impl<I: Isa> Searcher<'_, I> {
     }
 
     /// Only the main thread decides; the others run until it stops them.
-    fn has_done_enough(&self, best: &Line, trend: Option<&Trend>) -> bool {
+    fn has_done_enough(&self, best: &Line) -> bool {
         let wanted_mate = self.shared.request.limits.mate;
         let has_mate = matches!(best.score, Score::Mate(moves @ 1..) if wanted_mate >= Some(moves as u32));
         let is_tired = self.shared.request.handicap.is_some_and(|handicap| self.nodes >= handicap.nodes);
-        self.sink.is_some() && (has_mate || is_tired || self.shared.timer.has_thought_enough(trend))
+        let timer = &self.shared.timer;
+        self.sink.is_some() && (has_mate || is_tired || timer.has_thought_enough(timer.elapsed()))
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Shared<'a> {
     pub fn must_stop(&self) -> bool {
         self.main_has_finished.load(Relaxed)
             || self.request.control.is_stopped()
-            || self.timer.is_out_of_time()
+            || self.timer.is_out_of_time(self.timer.elapsed())
     }
 
     pub fn stats(&self) -> Stats {
