@@ -147,6 +147,12 @@ impl Position {
         self.kind(PieceKind::Rook) | self.kind(PieceKind::Queen)
     }
 
+    /// The mover's men that are pinned to their king.
+    #[inline(always)]
+    pub(crate) fn pinned(&self) -> Bitboard {
+        self.pinned
+    }
+
     /// The rooks of both sides that may still castle.
     #[inline(always)]
     pub(crate) fn castling_rooks(&self) -> Bitboard {
