@@ -1,6 +1,9 @@
 //! From the network's output to the evaluation that a node works with.
 
-use super::{endgame, history::Arrival, mating, node::Node, params, score, searcher::Searcher, table::Entry};
+use super::{
+    endgame, fifty_moves, history::Arrival, mating, node::Node, params, score, searcher::Searcher,
+    table::Entry,
+};
 use crate::{
     chess::{PieceKind, Position},
     simd::Isa,
@@ -26,7 +29,9 @@ impl<I: Isa> Searcher<'_, I> {
         }
         let position = self.position();
         let scaled = scale(position, node.raw_eval + mating::king_pressure(position, node.raw_eval));
-        node.static_eval = endgame::evaluate(position).unwrap_or(scaled + correction);
+        let estimate = scaled + correction;
+        node.static_eval =
+            endgame::evaluate(position, estimate).unwrap_or_else(|| fifty_moves::fade(estimate, position));
 
         // A searched score on the right side of the evaluation is the better guess (+6).
         let entry = &node.entry;

@@ -19,7 +19,7 @@ impl<I: Isa> Searcher<'_, I> {
             && entry.mv.is_some()
             && entry.is_lower_bound()
             && entry.depth >= node.depth - 3
-            && !score::is_decisive(entry.score.abs() + 1)
+            && !score::is_decisive(entry.score)
             // Extensions could otherwise go on for ever.
             && (self.ply() as i32) < 2 * self.root_depth;
         if !is_candidate {

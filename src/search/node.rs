@@ -11,6 +11,7 @@ use super::{
     picker::Picker,
     score,
     searcher::{Searched, Searcher},
+    stalemate,
     table::Entry,
 };
 use crate::{chess::Move, simd::Isa};
@@ -219,6 +220,9 @@ impl<I: Isa> Searcher<'_, I> {
             return Some(self.draw_score());
         }
         node.in_check = self.position().in_check();
+        if !node.in_check && stalemate::is_on_board(self.position()) {
+            return Some(score::DRAW);
+        }
         if node.alpha < score::DRAW && node.excluded.is_none() && self.path.can_force_repetition() {
             (node.alpha, node.best_score) = (self.draw_score(), self.draw_score());
         }
@@ -237,19 +241,18 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn probe_table<const IS_PV: bool>(&self, node: &mut Node) {
         if let Some(entry) = self.shared.table.probe(self.path.table_key()) {
-            let score = score::from_table(entry.score, self.ply(), self.position().halfmove_clock());
-            node.entry = Entry { score, ..entry };
+            node.entry = match score::from_table(entry.score, self.ply(), self.position().halfmove_clock()) {
+                Some(score) => Entry { score, ..entry },
+                None => Entry { score: score::NONE, bound: None, ..entry },
+            };
         }
         node.was_pv = IS_PV || node.entry.was_pv;
     }
 
-    /// Whether a stored result answers this node (+58). Near the fifty-move limit it may not hold.
+    /// Whether a stored result answers this node (+58).
     #[inline(always)]
     pub fn table_suffices(&self, node: &Node) -> bool {
-        node.entry.depth >= node.depth
-            && node.entry.decides(node.beta)
-            && node.excluded.is_none()
-            && !self.path.is_near_fifty_moves()
+        node.entry.depth >= node.depth && node.entry.decides(node.beta) && node.excluded.is_none()
     }
 
     /// Work that only a node that searches moves needs.
@@ -276,12 +279,12 @@ impl<I: Isa> Searcher<'_, I> {
             .then_some(mv)
     }
 
+    /// Stalemate has ended the node before its moves.
     #[inline(always)]
     fn score_without_moves(&self, node: &Node) -> i32 {
         match node.excluded {
             Some(_) => node.alpha,
-            None if node.in_check => score::mated_in(self.ply()),
-            None => score::DRAW,
+            None => score::mated_in(self.ply()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The line from the root to the node in hand: making and unmaking moves, and the draws that depend on history.
 
-use super::{MAX_PLY, cuckoo::Cuckoo};
+use super::{MAX_PLY, cuckoo::Cuckoo, fifty_moves};
 use crate::chess::{Game, Move, PieceKind, Position, attacks, zobrist};
 
 /// A repetition further back than this would be behind a fifty-move draw.
@@ -107,11 +107,6 @@ impl Path {
         position.has_insufficient_material()
     }
 
-    #[inline(always)]
-    pub fn is_near_fifty_moves(&self) -> bool {
-        self.position().halfmove_clock() >= 90
-    }
-
     /// Whether the mover has a move back into a position whose repetition draws (+3).
     #[inline(always)]
     pub fn can_force_repetition(&self) -> bool {
@@ -167,7 +162,7 @@ impl Path {
         match position.piece_on(mv.to()) {
             Some(victim) => key ^ zobrist::piece(victim, mv.to()),
             None if piece.kind() == PieceKind::Pawn => key,
-            None => key ^ clock_key(position.halfmove_clock() + 1),
+            None => key ^ fifty_moves::key(position.halfmove_clock() + 1),
         }
     }
 }
@@ -175,13 +170,7 @@ impl Path {
 /// A position's key in the transposition table.
 #[inline(always)]
 pub fn table_key(position: &Position) -> u64 {
-    position.key() ^ clock_key(position.halfmove_clock())
-}
-
-/// Scores fade as the fifty-move count grows, so entries are shared only between like counts (+5).
-#[inline(always)]
-fn clock_key(halfmove_clock: u32) -> u64 {
-    u64::from(halfmove_clock.saturating_sub(8) / 8).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    position.key() ^ fifty_moves::key(position.halfmove_clock())
 }
 
 #[cfg(test)]

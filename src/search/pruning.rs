@@ -1,7 +1,7 @@
 //! Giving up early on a node, or on a move, that is very unlikely to matter.
 
 use super::{
-    Bound, exchange,
+    Bound, exchange, fifty_moves,
     hints::checks_directly,
     node::{NON_PV, Node},
     params,
@@ -9,6 +9,7 @@ use super::{
     reduction::{Candidate, PLY},
     score,
     searcher::{Searched, Searcher},
+    stalemate,
 };
 use crate::{
     chess::{Move, PieceKind, Position},
@@ -20,7 +21,7 @@ impl<I: Isa> Searcher<'_, I> {
     /// a proven result is at stake, and all but the first need an evaluation, which a side in check has not.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node) -> Searched<Option<i32>> {
-        if node.excluded.is_some() || score::is_decisive(node.beta) || self.may_reach_fifty_moves(node) {
+        if node.excluded.is_some() || score::is_decisive(node.beta) || self.may_lose_lead_to_count(node) {
             return Ok(None);
         }
         if let Some(score) = table_probcut(node) {
@@ -47,6 +48,9 @@ impl<I: Isa> Searcher<'_, I> {
         let is_hopeless = node.estimate + params::razor_margin_per_ply() * node.depth < node.alpha;
         // With a won game, what beats alpha is often a quiet mate.
         if node.depth > params::razor_depth() || !is_hopeless || node.alpha > 2000 {
+            return Ok(None);
+        }
+        if self.may_be_saved_by_count(node) || self.is_desperate(node) {
             return Ok(None);
         }
         let score = self.quiescence::<NON_PV>(node.alpha, node.beta)?;
@@ -130,7 +134,7 @@ impl<I: Isa> Searcher<'_, I> {
         if self.overlooks(mv) {
             return true;
         }
-        if self.may_reach_fifty_moves(node) {
+        if self.may_be_saved_by_count(node) || fifty_moves::is_late_reset(position, mv) {
             return false;
         }
         let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
@@ -138,12 +142,13 @@ impl<I: Isa> Searcher<'_, I> {
             let is_futile = picker.is_at_bad_noisy()
                 && futile_score(node, reduced_depth, exchange::gain(position, mv)).is_some()
                 && !checks_directly(position, mv);
-            return is_futile
-                || !exchange::reaches(position, mv, noisy_exchange_threshold(node.depth, candidate.history));
+            let threshold = noisy_exchange_threshold(node.depth, candidate.history);
+            return (is_futile || !exchange::reaches(position, mv, threshold)) && !self.is_desperate(node);
         }
         // A check forces the reply, so only a costly one is skipped (+3).
         if checks_directly(position, mv) {
-            return !exchange::reaches(position, mv, -params::exchange_check_per_ply() * node.depth);
+            return !exchange::reaches(position, mv, -params::exchange_check_per_ply() * node.depth)
+                && !self.is_desperate(node);
         }
         // Late quiet moves (+14), and those that cannot lift the evaluation to alpha (+8).
         let is_late =
@@ -162,10 +167,22 @@ impl<I: Isa> Searcher<'_, I> {
         has_bad_history || !exchange::reaches(position, mv, threshold)
     }
 
-    /// The evaluation cannot see that a few more quiet moves would draw, so no margin on it holds.
+    /// Whether the mover needs more than a draw, which the fifty-move count may bring whatever the evaluation.
     #[inline(always)]
-    fn may_reach_fifty_moves(&self, node: &Node) -> bool {
-        self.path.is_near_fifty_moves() && self.position().halfmove_clock() as i32 + node.depth >= 100
+    fn may_lose_lead_to_count(&self, node: &Node) -> bool {
+        fifty_moves::is_within_reach(self.position(), node.depth) && node.beta > score::DRAW
+    }
+
+    /// Whether the mover would be glad of a draw, and may get it from the fifty-move count.
+    #[inline(always)]
+    fn may_be_saved_by_count(&self, node: &Node) -> bool {
+        fifty_moves::is_within_reach(self.position(), node.depth) && node.alpha < score::DRAW
+    }
+
+    /// Whether the mover would be glad of a draw, and may get it by giving pieces away.
+    #[inline(always)]
+    fn is_desperate(&self, node: &Node) -> bool {
+        node.alpha < score::DRAW && stalemate::is_near(self.position())
     }
 
     /// At limited strength, whether the move is in a blind spot.

@@ -34,6 +34,11 @@ pub const fn is_loss(score: i32) -> bool {
     score <= -SLOWEST_WIN
 }
 
+#[inline(always)]
+pub const fn is_mate(score: i32) -> bool {
+    score.abs() >= SLOWEST_MATE
+}
+
 /// A mate or a tablebase result, on which no margin or average makes sense.
 #[inline(always)]
 pub const fn is_decisive(score: i32) -> bool {
@@ -46,15 +51,15 @@ pub fn to_table(score: i32, ply: usize) -> i32 {
     if is_decisive(score) && score != NONE { score + score.signum() * ply as i32 } else { score }
 }
 
-/// The inverse of [`to_table`]. A result that the fifty-move rule might forestall is no longer proven.
+/// The inverse of [`to_table`]. A result that the fifty-move rule might forestall says nothing.
 #[inline(always)]
-pub fn from_table(score: i32, ply: usize, halfmove_clock: u32) -> i32 {
+pub fn from_table(score: i32, ply: usize, halfmove_clock: u32) -> Option<i32> {
     if !is_decisive(score) || score == NONE {
-        return score;
+        return Some(score);
     }
-    let plies_to_result = if score.abs() >= SLOWEST_MATE { MATE } else { TABLEBASE_WIN } - score.abs();
+    let plies_to_result = if is_mate(score) { MATE } else { TABLEBASE_WIN } - score.abs();
     let is_in_time = plies_to_result + halfmove_clock as i32 <= 100;
-    score.signum() * if is_in_time { score.abs() - ply as i32 } else { SLOWEST_WIN - 1 }
+    is_in_time.then(|| score - score.signum() * ply as i32)
 }
 
 /// Halfway back to beta: a fail high that no full search confirmed tends to be too hopeful.
@@ -69,16 +74,16 @@ mod tests {
 
     #[test]
     fn a_stored_mate_keeps_its_distance_from_the_node() {
-        assert_eq!(from_table(to_table(mate_in(7), 4), 10, 0), mate_in(13));
-        assert_eq!(from_table(to_table(mated_in(6), 4), 2, 0), mated_in(4));
-        assert_eq!(from_table(to_table(TABLEBASE_WIN - 5, 5), 8, 0), TABLEBASE_WIN - 8);
-        assert_eq!(from_table(to_table(NONE, 4), 9, 0), NONE);
+        assert_eq!(from_table(to_table(mate_in(7), 4), 10, 0), Some(mate_in(13)));
+        assert_eq!(from_table(to_table(mated_in(6), 4), 2, 0), Some(mated_in(4)));
+        assert_eq!(from_table(to_table(TABLEBASE_WIN - 5, 5), 8, 0), Some(TABLEBASE_WIN - 8));
+        assert_eq!(from_table(to_table(NONE, 4), 9, 0), Some(NONE));
     }
 
     #[test]
     fn a_stored_mate_counts_only_up_to_the_hundredth_half_move() {
-        assert_eq!(from_table(mate_in(3), 0, 97), mate_in(3));
-        assert!(!is_decisive(from_table(mate_in(3), 0, 98)));
-        assert!(!is_decisive(from_table(mated_in(4), 0, 97)));
+        assert_eq!(from_table(mate_in(3), 0, 97), Some(mate_in(3)));
+        assert_eq!(from_table(mate_in(3), 0, 98), None);
+        assert_eq!(from_table(mated_in(4), 0, 97), None);
     }
 }
