@@ -15,9 +15,10 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    io,
+    io, mem,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Instant,
 };
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -27,7 +28,8 @@ pub use crate::search::{
 };
 use crate::{
     book::Book,
-    chess::{Game, Position},
+    chess::{Game, Move, Position},
+    memory::{self, OutOfMemory},
     nnue::{Evaluator, Network},
     notation::Quoted,
     search::{self, Handicap, Outlook, Request, Table, Worker},
@@ -36,6 +38,8 @@ use crate::{
 };
 
 pub(crate) const DEFAULT_HASH_MEBIBYTES: usize = 16;
+/// Ample for the few nodes of limited strength.
+const WEAK_HASH_MEBIBYTES: usize = 4;
 
 /// Why the engine could not be set up as asked.  It can still search.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,9 +72,13 @@ pub struct Engine {
     table: Table,
     main: Worker,
     helpers: Vec<Worker>,
+    /// Limited strength has a memory of its own, so that its errors reach no other search.
+    weak: Option<(Table, Worker)>,
     tablebases: Tablebases,
     /// The folders that `tablebases` came from, if all were usable.
     tablebase_folders: Option<Vec<PathBuf>>,
+    /// Whether the tablebase results in `table` heed the fifty-move rule.
+    table_has_fifty_move_rule: bool,
     book: Option<Book>,
     /// For the book and limited strength, which should differ from game to game. Nothing else is random.
     rng: Xoshiro256PlusPlus,
@@ -80,14 +88,24 @@ pub struct Engine {
 impl Engine {
     /// An engine with one thread, a 16 MiB table and the built-in network.
     pub fn new() -> Result<Self, EngineError> {
-        let network = embedded_network()?;
+        Self::with_network(embedded_network()?)
+    }
+
+    /// A new engine that has nothing of this one but its network.
+    pub(crate) fn with_same_network(&self) -> Result<Self, EngineError> {
+        Self::with_network(self.network.clone())
+    }
+
+    fn with_network(network: Arc<Network>) -> Result<Self, EngineError> {
         Ok(Self {
             options: Options::default(),
             table: Table::new(DEFAULT_HASH_MEBIBYTES, 1).or(Err(EngineError::OutOfMemory))?,
             main: Worker::new(network.clone()).or(Err(EngineError::OutOfMemory))?,
             helpers: Vec::new(),
+            weak: None,
             tablebases: Tablebases::default(),
             tablebase_folders: None,
+            table_has_fifty_move_rule: true,
             book: None,
             rng: Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(0)),
             network,
@@ -110,16 +128,19 @@ impl Engine {
         let threads = self.threads();
         let mut resize = |size| Table::new(size, threads).map(|table| self.table = table);
         // The old table goes first, as two large ones may not fit together.
-        resize(1).and_then(|()| resize(mebibytes)).map_err(|_| {
+        let has_room =
+            resize(1).and_then(|()| memory::check_room(mebibytes.saturating_mul(1 << 20), threads - 1));
+        has_room.and_then(|()| resize(mebibytes)).map_err(|_| {
             let _ = resize(old_size);
             EngineError::OutOfMemory
         })
     }
 
-    /// Sets the number of search threads, at least one.
+    /// Sets the number of search threads, at least one. If the memory is refused, the number stays as it was.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
-        let added: Result<Vec<_>, _> =
-            (self.threads()..threads).map(|_| Worker::new(self.network.clone())).collect();
+        let new_worker =
+            |helpers| memory::check_room(0, helpers).and_then(|()| Worker::new(self.network.clone()));
+        let added: Result<Vec<_>, _> = (self.threads()..threads).map(new_worker).collect();
         self.helpers.extend(added.or(Err(EngineError::OutOfMemory))?);
         self.helpers.truncate(threads.saturating_sub(1));
         Ok(())
@@ -140,19 +161,26 @@ impl Engine {
     }
 
     /// Uses the Syzygy tables in these folders, in place of any earlier ones. Any set of tables will do.
-    /// After an error, which names the first bad folder or table, the others are still used.
+    /// After an error, which names the bad folders and tables, the others are still used.
     pub fn set_tablebases(&mut self, folders: &[PathBuf]) -> Result<(), EngineError> {
         if self.tablebase_folders.as_deref() == Some(folders) {
             return Ok(());
         }
         self.tablebases = Tablebases::default();
-        let mut outcome = Ok(());
-        for folder in folders {
-            outcome = outcome
-                .and(self.tablebases.add_folder(folder).map_err(|cause| EngineError::file(folder, cause)));
-        }
+        self.table.clear(self.threads());
+        let add = |folder| Some((folder, self.tablebases.add_folder(Path::new(folder)).err()?));
+        let mut faults = folders.iter().filter_map(add);
+        let outcome = faults.next().map_or(Ok(()), |(folder, cause)| {
+            let others = faults.map(|(folder, cause)| format!("; {}", EngineError::file(folder, cause)));
+            Err(EngineError::file(folder, cause + &others.collect::<String>()))
+        });
         self.tablebase_folders = outcome.is_ok().then(|| folders.to_vec());
         outcome
+    }
+
+    /// How many tables there are, in words. `None` if there are none.
+    pub(crate) fn tablebase_summary(&self) -> Option<String> {
+        self.tablebases.summary()
     }
 
     /// Sets the Polyglot book that [`Options::own_book`] plays from. After `None` or an error there is no book.
@@ -166,6 +194,7 @@ impl Engine {
     /// Forgets all that earlier searches have taught it. With one thread, searches then repeat exactly.
     pub fn new_game(&mut self) {
         self.table.clear(self.threads());
+        self.weak = None;
         self.helpers.iter_mut().chain([&mut self.main]).for_each(Worker::forget);
     }
 
@@ -183,53 +212,87 @@ impl Engine {
         control: &Control,
         mut on_event: impl FnMut(Event),
     ) -> Analysis {
-        let book_limits = self.book_limits(game.position(), limits).unwrap_or_else(|error| {
-            self.book = None;
-            on_event(Event::Fault(format!("cannot read the book: {error}")));
-            None
-        });
-        let handicap =
-            self.options.limit_strength.then(|| Handicap::new(self.options.elo, self.rng.random()));
-        let no_tablebases = Tablebases::default();
-        let (tablebases, helpers) = match handicap {
-            None => (&self.tablebases, &mut self.helpers[..]),
-            Some(_) => (&no_tablebases, &mut [][..]),
+        // One move may take several searches, which all run on one clock.
+        let mut limits =
+            Limits { started: limits.started.or_else(|| Some(Instant::now())), ..limits.clone() };
+        let mut chosen = None;
+        if limits.asks_for_move() && !self.options.analyse_mode {
+            if let Err(error) = self.narrow_to_book(game.position(), &mut limits) {
+                self.book = None;
+                on_event(Event::Fault(format!("cannot read the book: {error}")));
+            }
+            chosen = self.weak_move(game, &limits, control).unwrap_or_else(|error| {
+                on_event(Event::Fault(format!("{error} for limited strength")));
+                None
+            });
+        }
+        let fifty_move_rule = self.options.syzygy_fifty_move_rule;
+        if mem::replace(&mut self.table_has_fifty_move_rule, fifty_move_rule) != fifty_move_rule {
+            self.table.clear(self.threads());
+        }
+        loop {
+            let request = Request {
+                game,
+                limits: &limits,
+                control,
+                options: &self.options,
+                tablebases: &self.tablebases,
+                handicap: None,
+                chosen,
+                soft_nodes: chosen.map(|_| Handicap::SCORING_NODES),
+                level: self.level,
+            };
+            let helpers = if chosen.is_some() { &mut Vec::new() } else { &mut self.helpers };
+            let analysis = search::search(&request, &mut self.table, &mut self.main, helpers, &mut on_event);
+            let Some(fault) = self.tablebases.drop_failed() else { return analysis };
+            // A damaged table may have given wrong answers before it failed, so the search begins again.
+            on_event(Event::Fault(fault));
+            self.tablebase_folders = None;
+            self.table.clear(self.threads());
+        }
+    }
+
+    /// If the book has a move, the limits become those of a brief search of it: hosts expect a score and a reply.
+    fn narrow_to_book(&mut self, position: &Position, limits: &mut Limits) -> io::Result<()> {
+        const DEPTH: u32 = 5;
+        // Whoever asks for several lines, or about certain moves, is analysing.
+        let is_wanted = self.options.own_book && self.options.multi_pv <= 1 && limits.moves.is_none();
+        if let Some(book) = self.book.as_ref().filter(|_| is_wanted)
+            && let Some(mv) = book.choose(position, &mut self.rng)?
+        {
+            limits.moves = Some(vec![mv]);
+            limits.depth = Some(limits.depth.map_or(DEPTH, |depth| depth.min(DEPTH)));
+        }
+        Ok(())
+    }
+
+    /// At limited strength, the move that a search with the handicap chooses. Its scores are not worth showing.
+    fn weak_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> Result<Option<Move>, OutOfMemory> {
+        if !self.options.limit_strength {
+            return Ok(None);
+        }
+        let (table, worker) = match &mut self.weak {
+            Some(weak) => weak,
+            none => none.insert((Table::new(WEAK_HASH_MEBIBYTES, 1)?, Worker::new(self.network.clone())?)),
         };
-        let limits = book_limits.as_ref().unwrap_or(limits);
+        let handicap = Handicap::new(self.options.elo, self.rng.random()).at(game.position());
         let request = Request {
             game,
             limits,
             control,
-            options: &self.options,
-            tablebases,
-            handicap,
+            options: &Options { multi_pv: 1, ..self.options.clone() },
+            tablebases: &Tablebases::default(),
+            handicap: Some(handicap),
+            chosen: None,
+            soft_nodes: Some(handicap.nodes),
             level: self.level,
         };
-        let analysis = search::search(&request, &mut self.table, &mut self.main, helpers, &mut on_event);
-        if let Some(fault) = self.tablebases.take_fault() {
-            on_event(Event::Fault(fault));
-        }
-        analysis
-    }
-
-    /// If the book has a move to play, the limits for a brief search of it: hosts expect a score and a reply.
-    fn book_limits(&mut self, position: &Position, limits: &Limits) -> io::Result<Option<Limits>> {
-        const DEPTH: u32 = 5;
-        let is_limited = limits.clock.is_some()
-            || limits.move_time.is_some()
-            || limits.depth.is_some()
-            || limits.nodes.is_some();
-        let is_playing =
-            is_limited && limits.moves.is_none() && limits.mate.is_none() && !self.options.analyse_mode;
-        let Some(book) = self.book.as_ref().filter(|_| self.options.own_book && is_playing) else {
-            return Ok(None);
-        };
-        let depth = Some(limits.depth.map_or(DEPTH, |depth| depth.min(DEPTH)));
-        Ok(book.choose(position, &mut self.rng)?.map(|mv| Limits {
-            moves: Some(vec![mv]),
-            depth,
-            ..limits.clone()
-        }))
+        Ok(search::search(&request, table, worker, &mut Vec::new(), &mut |_| {}).best_move())
     }
 
     /// The network's opinion for the side to move, with no search, in centipawns.

@@ -1,4 +1,4 @@
-//! Large zeroed allocations that can fail, on huge pages where the system has them.
+//! Memory in bulk: zeroed allocations on huge pages, mapped files, and whether the system has room for more.
 #![allow(unsafe_code)]
 
 use std::{
@@ -12,15 +12,52 @@ use std::{
 };
 
 use bytemuck::Zeroable;
+use memmap2::MmapMut;
 
 const HUGE_PAGE: usize = 2 << 20;
 /// Threads take turns at zeroing pieces of this size.
 const BYTES_PER_PIECE: usize = 32 << 20;
+/// A small allocation that fails aborts the process, so large ones must leave this much.
+const MARGIN: usize = 16 << 20;
+/// A thread's stack, and the most that it allocates.
+const BYTES_PER_THREAD: usize = 3 << 20;
 
 /// The system refused the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("not enough memory")]
 pub struct OutOfMemory;
+
+/// Whether the system would grant this many bytes and the needs of this many more threads, with a margin left.
+pub fn check_room(bytes: usize, threads: usize) -> Result<(), OutOfMemory> {
+    let total = bytes.saturating_add(threads.saturating_mul(BYTES_PER_THREAD)).saturating_add(MARGIN);
+    MmapMut::map_anon(total).map(drop).or(Err(OutOfMemory))
+}
+
+/// How many of the wanted threads there is room for. One that starts with no memory left aborts the process.
+pub fn threads_that_fit(wanted: usize) -> usize {
+    (1..=wanted).rev().find(|&threads| check_room(0, threads).is_ok()).unwrap_or(0)
+}
+
+/// By default glibc sets 64 MiB aside for each thread's heap, which would use up the room behind our back.
+/// A search allocates too seldom to gain from that.
+pub fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and only limits the heaps that are made later.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+/// Maps a file that is read at random places.
+#[cfg(feature = "syzygy")]
+pub fn map(file: &std::fs::File) -> std::io::Result<memmap2::Mmap> {
+    // SAFETY: the file must not change while it is mapped, which the manual asks of the user.
+    let map = unsafe { memmap2::Mmap::map(file) }?;
+    // Reading ahead would only crowd the cache. It is advice, so failure does no harm.
+    #[cfg(unix)]
+    let _ = map.advise(memmap2::Advice::Random);
+    Ok(map)
+}
 
 /// A boxed slice aligned to a huge page. Random reads of it miss the TLB far less often.
 pub struct HugeSlice<T> {
@@ -56,7 +93,7 @@ impl<T: Zeroable> HugeSlice<T> {
         // SAFETY: the bytes are ours alone, and zeroing them leaves valid elements as `T` is `Zeroable`.
         let bytes: &mut [MaybeUninit<u8>] =
             unsafe { slice::from_raw_parts_mut(self.start.as_ptr().cast(), self.layout.size()) };
-        let helpers = threads.min(bytes.len().div_ceil(BYTES_PER_PIECE)).saturating_sub(1);
+        let helpers = threads_that_fit(threads.min(bytes.len().div_ceil(BYTES_PER_PIECE)).saturating_sub(1));
         let pieces = Mutex::new(bytes.chunks_mut(BYTES_PER_PIECE));
         let work = || {
             while let Some(piece) = pieces.lock().ok().and_then(|mut pieces| pieces.next()) {
@@ -114,5 +151,6 @@ mod tests {
     fn an_impossible_size_is_an_error() {
         assert!(HugeSlice::<u64>::zeroed(usize::MAX / 4, 1).is_err());
         assert!(HugeSlice::<u64>::zeroed(usize::MAX / 64, 1).is_err());
+        assert!(check_room(usize::MAX, 0).is_err() && check_room(0, usize::MAX).is_err());
     }
 }

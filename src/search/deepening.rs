@@ -10,6 +10,7 @@ use super::{
     root::Root,
     score::{self, INFINITY},
     searcher::{QUIET_PERIOD, Searched, Searcher},
+    tablebase,
 };
 use crate::simd::Isa;
 
@@ -19,7 +20,8 @@ const TREND_DEPTH: i32 = 6;
 impl<I: Isa> Searcher<'_, I> {
     /// The best lines found, best first. There is at least one, however soon the search is cut short.
     pub fn deepen(&mut self) -> Vec<Line> {
-        let mut root = Root { moves: self.shared.root_moves.clone(), favourite: None, found: None };
+        let mut root =
+            Root { moves: self.shared.root_moves.clone(), favourite: None, found: None, by_distance: false };
         let mut lines = vec![self.unsearched_line()];
         let (mut stability, mut average_score) = (0, lines[0].value);
 
@@ -74,12 +76,25 @@ impl<I: Isa> Searcher<'_, I> {
             let is_free = |line: &&Line| lines.iter().all(|taken| taken.moves[0] != line.moves[0]);
             root.favourite =
                 previous.iter().find(is_free).filter(|_| self.root_depth > 1).map(|line| line.moves[0]);
-            let line = self.aspirate(root, previous.get(rank).unwrap_or(&previous[0]))?;
+            let line = self.find_line(root, previous.get(rank).unwrap_or(&previous[0]))?;
             root.moves.iter_mut().for_each(|root_move| root_move.is_taken |= root_move.mv == line.moves[0]);
             lines.push(line);
         }
-        lines.sort_by_key(|line| Reverse((self.shared.ranking(line.moves[0]).rank, line.value)));
+        lines.sort_by_key(|line| {
+            let ranking = self.shared.ranking(line.moves[0]);
+            let is_chosen = self.shared.request.chosen == Some(line.moves[0]);
+            Reverse((is_chosen, tablebase::shown_value(ranking, line.value), ranking.rank, line.value))
+        });
         Ok(lines)
+    }
+
+    /// Among several lines, tablebase results that the search has no mate for come in the order of their distance.
+    fn find_line(&mut self, root: &mut Root, previous: &Line) -> Searched<Line> {
+        root.by_distance = false;
+        let line = self.aspirate(root, previous)?;
+        let has_distance = self.shared.ranking(line.moves[0]).distance != 0;
+        root.by_distance = self.shared.line_count() > 1 && has_distance && !score::is_mate(line.value);
+        if root.by_distance { self.aspirate(root, &line) } else { Ok(line) }
     }
 
     /// Searches in a narrow window round the last score, and widens the side that fails (+38).
@@ -137,10 +152,13 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// Only the main thread decides; the others run until it stops them.
     fn has_done_enough(&self, best: &Line) -> bool {
-        let wanted_mate = self.shared.request.limits.mate;
-        let has_mate = matches!(best.score, Score::Mate(moves @ 1..) if wanted_mate >= Some(moves as u32));
-        let is_tired = self.shared.request.handicap.is_some_and(|handicap| self.nodes >= handicap.nodes);
-        let timer = &self.shared.timer;
+        let (request, timer) = (self.shared.request, &self.shared.timer);
+        let has_mate = match best.score {
+            Score::Mate(moves @ 1..) => request.limits.mate >= Some(moves.unsigned_abs()),
+            Score::Mate(moves) => request.limits.mated >= Some(moves.unsigned_abs()),
+            _ => false,
+        };
+        let is_tired = request.soft_nodes.is_some_and(|nodes| self.nodes >= nodes);
         self.sink.is_some() && (has_mate || is_tired || timer.has_thought_enough(timer.elapsed()))
     }
 }

@@ -13,9 +13,10 @@ pub enum Score {
     Centipawns(i32),
     /// Mate in this many moves. Negative when the side to move gets mated, and zero when it is mated already.
     Mate(i32),
-    /// A won ending of the tablebases is reached in this many half-moves.
+    /// A won ending of the tablebases is reached in this many half-moves. From inside one, they count to the
+    /// next capture, pawn move or mate.
     TablebaseWin(u32),
-    /// A lost ending of the tablebases is reached in this many half-moves.
+    /// The same for a lost ending.
     TablebaseLoss(u32),
 }
 
@@ -81,8 +82,8 @@ pub struct Stats {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Analysis {
-    /// Best first. With mate or stalemate on the board there is one line, of no moves. There are none
-    /// only when [`Limits::moves`](super::Limits::moves) leaves no legal move.
+    /// Best first, but at limited strength the move to play leads. With mate or stalemate on the board there is one
+    /// line, of no moves. There are none only when [`Limits::moves`](super::Limits::moves) leaves no legal move.
     pub lines: Vec<Line>,
     /// The work that it took.
     pub stats: Stats,
@@ -106,8 +107,12 @@ pub enum Event {
     },
     /// After the first few seconds: sent about once a second.
     Progress(Stats),
-    /// A tablebase or book has turned out to be unreadable, for this reason. The search does without it.
+    /// A tablebase or book has turned out to be unreadable, or threads would not start. The search does without.
     Fault(String),
+}
+
+impl Chances {
+    pub(crate) const CERTAIN_DRAW: Self = Self { win: 0, draw: 1000, loss: 0 };
 }
 
 impl Line {

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::chess::{Move, Position};
+use crate::chess::{Bitboard, Move, Position, Square};
 
 pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
 
@@ -19,6 +19,9 @@ const LEVELS: [(u32, [u32; 3]); 8] = [
     (2800, [21000, 52, 0]),
 ];
 
+/// Enough at any level to mate a bare king with a queen, which is the first thing that a player learns.
+const MATING_NODES: u64 = 1500;
+
 #[derive(Clone, Copy)]
 pub struct Handicap {
     /// No iteration starts after this many nodes. Counting nodes makes a level the same on every machine.
@@ -31,6 +34,9 @@ pub struct Handicap {
 }
 
 impl Handicap {
+    /// The move that a handicap chooses is then searched without it for this many nodes, for an honest score.
+    pub const SCORING_NODES: u64 = 10_000;
+
     /// Each `seed` has its own misjudgements and blind spots.
     pub fn new(elo: u32, seed: u64) -> Self {
         let elo = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end());
@@ -40,6 +46,18 @@ impl Handicap {
             (low[trait_index] * (high_elo - elo) + high[trait_index] * (elo - low_elo)) / (high_elo - low_elo)
         };
         Self { nodes: mix(0).into(), noise: mix(1).into(), blindness: mix(2).into(), seed }
+    }
+
+    /// Allows for what even a beginner has been taught: how to open, and how to mate a bare king.
+    pub fn at(self, root: &Position) -> Self {
+        let us = root.side_to_move();
+        if !root.side(!us).has_several() {
+            return Self { nodes: self.nodes.max(MATING_NODES), blindness: 0, ..self };
+        }
+        let home = [Square::A1, Square::A2].map(|square| Bitboard::rank(square.relative_to(us).rank()));
+        let left_home = u64::from(16 - (root.side(us) & (home[0] | home[1])).len());
+        // At first the noise is just enough for variety. It is whole by the middlegame.
+        Self { noise: self.noise.min(60 + 2 * left_home.pow(3)), ..self }
     }
 
     /// What to add to the position's evaluation. Small errors are the most common.

@@ -18,6 +18,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// End on proving a mate in this many moves or fewer.
     pub mate: Option<u32>,
+    /// End on proving that the mover is mated in this many moves or fewer.
+    pub mated: Option<u32>,
     /// Use nearly all of this time, and no more.
     pub move_time: Option<Duration>,
     /// Take a fair share of the mover's clock.
@@ -28,6 +30,15 @@ pub struct Limits {
     pub ponder: bool,
     /// When the mover's clock was started, if before the search.
     pub(crate) started: Option<Instant>,
+}
+
+impl Limits {
+    /// Whether these ask for a move in a game. A search with no limit, or for a mate, is analysis.
+    pub(crate) fn asks_for_move(&self) -> bool {
+        let is_limited =
+            self.clock.is_some() || self.move_time.is_some() || self.depth.is_some() || self.nodes.is_some();
+        is_limited && self.mate.is_none() && self.mated.is_none()
+    }
 }
 
 /// The mover's clock.

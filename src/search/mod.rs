@@ -11,6 +11,8 @@ mod correction;
 mod cuckoo;
 mod deepening;
 mod endgame;
+#[cfg(all(test, feature = "syzygy"))]
+mod endgame_proofs;
 mod evaluation;
 mod events;
 pub mod exchange;

@@ -6,15 +6,19 @@ use std::time::Duration;
 pub struct Options {
     /// How many best lines to find.
     pub multi_pv: usize,
-    /// Time kept back from each move for the delays between the engine and the clock.
+    /// Time kept back for each move, for the delays between the engine and the clock.
     pub move_overhead: Duration,
-    /// The tablebases are probed only with this many men or fewer, kings included.
+    /// The tablebases are probed only with this many pieces or fewer, kings and pawns included.
     pub syzygy_probe_limit: u32,
+    /// The largest of those tables are probed only with this much depth left, which spares a slow disk.
+    pub syzygy_probe_depth: u32,
+    /// Whether a tablebase win that takes longer than the fifty-move rule allows counts as a draw.
+    pub syzygy_fifty_move_rule: bool,
     /// Whether to play from the opening book, if one is set.
     pub own_book: bool,
-    /// Whether the engine is analysing, not playing. It then takes no move from the book.
+    /// Whether the engine is analysing, not playing. It then takes no move from the book, and has no handicap.
     pub analyse_mode: bool,
-    /// Whether to play at about the rating `elo`, on one thread and with no tablebases.
+    /// Whether to choose moves as a player of about the rating `elo` would. Their scores stay true.
     pub limit_strength: bool,
     /// From 600 to 2800; others are clamped. It counts only with `limit_strength`.
     pub elo: u32,
@@ -26,6 +30,8 @@ impl Default for Options {
             multi_pv: 1,
             move_overhead: Duration::from_millis(10),
             syzygy_probe_limit: 7,
+            syzygy_probe_depth: 1,
+            syzygy_fifty_move_rule: true,
             own_book: false,
             analyse_mode: false,
             limit_strength: false,

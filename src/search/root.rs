@@ -1,11 +1,11 @@
 //! The root node. It differs from the others in that it prunes nothing and must come back with a line.
 
 use super::{
-    Bound, Event, Line,
+    Bound, Chances, Event, Line, Score, endgame,
     node::{Node, PV, Refuted},
     picker::Picker,
-    score,
     searcher::{QUIET_PERIOD, Searched, Searcher},
+    tablebase,
 };
 use crate::{chess::Move, simd::Isa, syzygy::Ranking};
 
@@ -15,10 +15,19 @@ pub struct RootMove {
     pub mv: Move,
     /// What the tablebases say of it.
     pub ranking: Ranking,
+    /// Whether limited strength has chosen it, so that the first line must be about it.
+    pub is_chosen: bool,
     /// Nodes spent on it in this search.
     pub nodes: u64,
     /// Whether an earlier line of this iteration already starts with it.
     pub is_taken: bool,
+}
+
+impl RootMove {
+    /// Only the moves of the highest priority compete for a line.
+    pub fn priority(&self, by_distance: bool) -> (bool, i32, i32) {
+        (self.is_chosen, self.ranking.rank, if by_distance { -self.ranking.distance } else { 0 })
+    }
 }
 
 /// The search for one line: the best among the root moves not yet taken.
@@ -28,6 +37,8 @@ pub struct Root {
     pub favourite: Option<Move>,
     /// The last line that raised alpha. It outlives an abort.
     pub found: Option<Line>,
+    /// Whether the tablebases' distances decide even among moves of one rank.
+    pub by_distance: bool,
 }
 
 impl<I: Isa> Searcher<'_, I> {
@@ -41,8 +52,9 @@ impl<I: Isa> Searcher<'_, I> {
 
         let taken = root.moves.iter().filter(|root_move| root_move.is_taken).count();
         let open_moves = root.moves.iter().filter(|root_move| !root_move.is_taken);
-        let top_rank = open_moves.map(|root_move| root_move.ranking.rank).max();
-        let is_open = |root_move: &RootMove| !root_move.is_taken && Some(root_move.ranking.rank) == top_rank;
+        let top = open_moves.map(|root_move| root_move.priority(root.by_distance)).max();
+        let is_open =
+            |root_move: &RootMove| !root_move.is_taken && Some(root_move.priority(root.by_distance)) == top;
         let mut picker = Picker::all(node.entry.mv);
         let mut refuted = Refuted::new();
         while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) {
@@ -82,13 +94,21 @@ impl<I: Isa> Searcher<'_, I> {
     }
 
     pub fn line(&self, score: i32, bound: Bound, moves: Vec<Move>) -> Line {
-        // A mate says more than the tablebases' result for the move, and an estimate less.
-        let shown = match self.shared.ranking(moves[0]).result {
-            Some(result) if score.abs() < score::SLOWEST_MATE => result * (score::TABLEBASE_WIN - 1),
-            _ => score,
-        };
+        let ranking = self.shared.ranking(moves[0]);
+        let shown = tablebase::shown_value(ranking, score);
+        let is_known_draw = ranking.result == Some(0)
+            || endgame::is_known_draw(&self.shared.request.game.position().after(moves[0]));
         let line = Line::new(self.shared.outlook, self.root_depth, shown, bound, moves);
-        Line { value: score, selective_depth: line.selective_depth.max(self.selective_depth as u32), ..line }
+        Line {
+            value: score,
+            selective_depth: line.selective_depth.max(self.selective_depth as u32),
+            chances: if is_known_draw && line.score == Score::Centipawns(0) {
+                Chances::CERTAIN_DRAW
+            } else {
+                line.chances
+            },
+            ..line
+        }
     }
 
     fn announce(&mut self, mv: Move, number: u32) {

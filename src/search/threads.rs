@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     chess::{Game, Move, Position},
+    memory,
     simd::{CpuLevel, with_isa},
     syzygy::{Ranking, Tablebases},
 };
@@ -24,6 +25,10 @@ pub struct Request<'a> {
     pub options: &'a Options,
     pub tablebases: &'a Tablebases,
     pub handicap: Option<Handicap>,
+    /// The move that a search with a handicap has chosen, and that this one is to score.
+    pub chosen: Option<Move>,
+    /// No iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
     pub level: CpuLevel,
 }
 
@@ -33,10 +38,10 @@ pub struct Shared<'a> {
     pub table: &'a Table,
     pub timer: Timer,
     pub outlook: Outlook,
-    /// Never empty. The first has the best rank.
+    /// Never empty. The first has the highest priority.
     pub root_moves: Vec<RootMove>,
-    /// Nodes with at most this many men are probed in the tablebases.
-    pub probe_men: u32,
+    /// Nodes with at most this many pieces are probed in the tablebases.
+    pub probe_pieces: u32,
     pub nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
     threads: u64,
@@ -47,19 +52,25 @@ impl<'a> Shared<'a> {
     fn new(request: &'a Request, table: &'a Table, moves: &[Move], threads: usize) -> Self {
         let timer =
             Timer::new(request.limits, request.control, request.options.move_overhead, moves.len() == 1);
-        let (rankings, probe_men) = tablebase::plan(request, moves);
+        let (rankings, probe_pieces) = tablebase::plan(request, moves);
         let tablebase_hits = rankings.as_ref().map_or(0, Vec::len) as u64;
         let rankings = rankings.unwrap_or_else(|| vec![Ranking::default(); moves.len()]);
-        let root_move = |(&mv, ranking)| RootMove { mv, ranking, nodes: 0, is_taken: false };
+        let root_move = |(&mv, ranking)| RootMove {
+            mv,
+            ranking,
+            is_chosen: request.chosen == Some(mv),
+            nodes: 0,
+            is_taken: false,
+        };
         let mut root_moves: Vec<_> = moves.iter().zip(rankings).map(root_move).collect();
-        root_moves.sort_by_key(|root_move| Reverse(root_move.ranking.rank));
+        root_moves.sort_by_key(|root_move| Reverse(root_move.priority(false)));
         Self {
             request,
             table,
             timer,
             outlook: Outlook::of(request.game.position()),
             root_moves,
-            probe_men,
+            probe_pieces,
             nodes: AtomicU64::new(0),
             tablebase_hits: AtomicU64::new(tablebase_hits),
             threads: threads as u64,
@@ -90,6 +101,7 @@ impl<'a> Shared<'a> {
     pub fn must_stop(&self) -> bool {
         self.main_has_finished.load(Relaxed)
             || self.request.control.is_stopped()
+            || self.request.tablebases.has_failed()
             || self.timer.is_out_of_time(self.timer.elapsed())
     }
 
@@ -108,11 +120,12 @@ impl<'a> Shared<'a> {
 }
 
 /// Searches on the calling thread with `main`, and on one more thread for each of `helpers`.
+/// Helpers that the system refuses a thread are reported and dropped.
 pub fn search(
     request: &Request,
     table: &mut Table,
     main: &mut Worker,
-    helpers: &mut [Worker],
+    helpers: &mut Vec<Worker>,
     sink: &mut dyn FnMut(Event),
 ) -> Analysis {
     let (position, limits) = (request.game.position(), request.limits);
@@ -127,17 +140,28 @@ pub fn search(
 
     table.begin_search();
     let shared = &Shared::new(request, table, &moves, 1 + helpers.len());
+    let wanted = helpers.len();
+    let mut granted = memory::threads_that_fit(wanted);
     let (mut lines, helper_lines) = thread::scope(|scope| {
-        // If the system refuses a thread, or time runs out while hundreds start, fewer do the work.
-        let spawn =
-            |worker| thread::Builder::new().spawn_scoped(scope, move || shared.run(worker, None)).ok();
-        let running: Vec<_> =
-            helpers.iter_mut().take_while(|_| !shared.must_stop()).map_while(spawn).collect();
+        let mut running = Vec::new();
+        // If time runs out while hundreds start, fewer do the work.
+        for worker in helpers[..granted].iter_mut().take_while(|_| !shared.must_stop()) {
+            let Ok(helper) = thread::Builder::new().spawn_scoped(scope, move || shared.run(worker, None))
+            else {
+                granted = running.len();
+                break;
+            };
+            running.push(helper);
+        }
+        if granted < wanted {
+            sink(Event::Fault(format!("Threads: the system grants only {} of {}", 1 + granted, 1 + wanted)));
+        }
         let lines = shared.run(main, Some(&mut |event| sink(event)));
         shared.main_has_finished.store(true, Relaxed);
         let finished = running.into_iter().filter_map(|helper| helper.join().ok()?.into_iter().next());
         (lines, finished.collect::<Vec<_>>())
     });
+    helpers.truncate(granted);
     if shared.line_count() == 1 && limits.depth.is_none() {
         lines.extend(helper_lines);
         let winner = elect(&lines);
@@ -152,10 +176,7 @@ fn final_line(position: &Position) -> Line {
     if position.in_check() {
         return Line::new(outlook, 0, score::mated_in(0), Bound::Exact, Vec::new());
     }
-    Line {
-        chances: Chances { win: 0, draw: 1000, loss: 0 },
-        ..Line::new(outlook, 0, score::DRAW, Bound::Exact, Vec::new())
-    }
+    Line { chances: Chances::CERTAIN_DRAW, ..Line::new(outlook, 0, score::DRAW, Bound::Exact, Vec::new()) }
 }
 
 /// Each thread backs its move by its depth and score (+12 on 8 threads). A proven result overrides the vote:

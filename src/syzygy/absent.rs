@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Verdict;
+use super::{Dtz, Wdl};
 use crate::chess::Position;
 
 #[derive(Default)]
@@ -13,19 +13,27 @@ impl Tablebases {
         Err("this build has no tablebase support".into())
     }
 
-    pub fn max_men(&self) -> u32 {
+    pub fn max_pieces(&self) -> u32 {
         0
     }
 
-    pub fn verdict(&self, _: &Position) -> Option<Verdict> {
+    pub fn summary(&self) -> Option<String> {
         None
     }
 
-    pub fn distance_to_zeroing(&self, _: &Position) -> Option<i32> {
+    pub fn wdl(&self, _: &Position) -> Option<Wdl> {
         None
     }
 
-    pub fn take_fault(&mut self) -> Option<String> {
+    pub fn dtz(&self, _: &Position) -> Option<Dtz> {
+        None
+    }
+
+    pub fn has_failed(&self) -> bool {
+        false
+    }
+
+    pub fn drop_failed(&mut self) -> Option<String> {
         None
     }
 }

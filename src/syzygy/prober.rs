@@ -1,71 +1,147 @@
-//! Reading the table files, through `shakmaty-syzygy`.
+//! Probing the tables, through `shakmaty-syzygy`, and dropping those that turn out to be damaged.
 
-use std::{fs, io, path::Path, sync::OnceLock};
+use std::{
+    io, mem,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
 
 use shakmaty::{CastlingMode, Chess, FromSetup, PositionError, Role, Setup};
-use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::{MaybeRounded, Metric, ProbeError, SyzygyError, Tablebase, filesystem::Filesystem};
 
-use super::Verdict;
-use crate::chess::{Color, Position, Square};
+use super::{
+    Dtz, Wdl,
+    files::{self, MappedFiles},
+};
+use crate::{
+    chess::{Color, Position, Square},
+    notation::Quoted,
+};
 
-/// Any set of tables. A position whose table is missing or corrupt simply has no answer.
-#[derive(Default)]
+/// Any set of tables. A position whose table is missing simply has no answer.
 pub struct Tablebases {
     tables: Tablebase<Chess>,
-    /// What was wrong with the first table that could not be read.
-    fault: OnceLock<String>,
-    fault_was_taken: bool,
+    /// Of two files for one table, the later is used.
+    files: Vec<PathBuf>,
+    /// The first file that a probe failed on, and why.
+    failure: OnceLock<(PathBuf, String)>,
+}
+
+impl Default for Tablebases {
+    fn default() -> Self {
+        Self { tables: no_tables(), files: Vec::new(), failure: OnceLock::new() }
+    }
 }
 
 impl Tablebases {
-    /// Adds every usable table in a folder. The error is about the folder, or about the first bad table.
+    /// Adds every usable table in a folder. The error is about the folder, or names its bad tables.
     pub fn add_folder(&mut self, folder: &Path) -> Result<(), String> {
-        let (mut found, mut fault) = (false, None);
-        for entry in fs::read_dir(folder).map_err(|error| error.to_string())?.flatten() {
-            match self.tables.add_file(entry.path()) {
-                Ok(()) => found = true,
+        const MAX_NAMED: usize = 20;
+        let mut paths = MappedFiles.read_dir(folder).map_err(|error| error.to_string())?;
+        paths.sort();
+        let (known, mut faults) = (self.files.len(), Vec::new());
+        for path in paths {
+            // The library judges the name and size. A trial keeps a bad table out of the set in use.
+            match no_tables().add_file(&path).and_then(|()| files::check_whole(&path)) {
+                Ok(()) => self.add_file(path),
                 // Not named like a table.
                 Err(error) if error.kind() == io::ErrorKind::InvalidInput => {}
-                Err(error) => fault = fault.or(Some(format!("{}: {error}", entry.file_name().display()))),
+                Err(error) => {
+                    faults.push(format!("{} ({error})", path.file_name().unwrap_or_default().display()))
+                }
             }
         }
-        fault.or((!found).then(|| "it holds no Syzygy table".into())).map_or(Ok(()), Err)
+        match faults.len() {
+            0 if self.files.len() == known => Err("it holds no Syzygy table".into()),
+            0 => Ok(()),
+            1..=MAX_NAMED => Err(format!("playing without {}", faults.join(", "))),
+            all => Err(format!(
+                "playing without {} and {} more",
+                faults[..MAX_NAMED].join(", "),
+                all - MAX_NAMED
+            )),
+        }
     }
 
-    /// The most men in any table, kings included.
-    pub fn max_men(&self) -> u32 {
+    /// The most pieces in any table, kings and pawns included.
+    pub fn max_pieces(&self) -> u32 {
         self.tables.max_pieces() as u32
     }
 
-    pub fn verdict(&self, position: &Position) -> Option<Verdict> {
+    /// How many tables there are, in words. `None` if there are none.
+    pub fn summary(&self) -> Option<String> {
+        let count = |metric| self.files.iter().filter(|path| has_metric(path, metric)).count();
+        let (wdl, dtz, pieces) = (count(Metric::Wdl), count(Metric::Dtz), self.max_pieces());
+        (!self.files.is_empty()).then(|| format!("{wdl} WDL and {dtz} DTZ tables, of up to {pieces} pieces"))
+    }
+
+    pub fn wdl(&self, position: &Position) -> Option<Wdl> {
         Some(match self.answer(self.tables.probe_wdl_after_zeroing(&convert(position)?))? {
-            Wdl::Loss => Verdict::Loss,
-            Wdl::BlessedLoss => Verdict::SavedLoss,
-            Wdl::Draw => Verdict::Draw,
-            Wdl::CursedWin => Verdict::SpoiltWin,
-            Wdl::Win => Verdict::Win,
+            shakmaty_syzygy::Wdl::Loss => Wdl::Loss,
+            shakmaty_syzygy::Wdl::BlessedLoss => Wdl::BlessedLoss,
+            shakmaty_syzygy::Wdl::Draw => Wdl::Draw,
+            shakmaty_syzygy::Wdl::CursedWin => Wdl::CursedWin,
+            shakmaty_syzygy::Wdl::Win => Wdl::Win,
         })
     }
 
-    /// Half-moves to the next capture, pawn move or mate: positive when winning, zero in a draw, and beyond 100
-    /// where the fifty-move rule changes the result. The format's rounding can make it one too small.
-    pub fn distance_to_zeroing(&self, position: &Position) -> Option<i32> {
-        Some(self.answer(self.tables.probe_dtz(&convert(position)?))?.ignore_rounding().0)
+    pub fn dtz(&self, position: &Position) -> Option<Dtz> {
+        let dtz = self.answer(self.tables.probe_dtz(&convert(position)?))?;
+        Some(Dtz { plies: dtz.ignore_rounding().0, is_rounded: matches!(dtz, MaybeRounded::Rounded(_)) })
     }
 
-    /// The first table found corrupt, only once.
-    pub fn take_fault(&mut self) -> Option<String> {
-        let fault = self.fault.get().filter(|_| !self.fault_was_taken)?;
-        self.fault_was_taken = true;
-        Some(fault.clone())
+    /// Whether a probe has found a table damaged. Its earlier answers are then not to be trusted either.
+    pub fn has_failed(&self) -> bool {
+        self.failure.get().is_some()
+    }
+
+    /// Gives up the table that a probe has failed on, if any, and says so in a line.
+    pub fn drop_failed(&mut self) -> Option<String> {
+        let (failed, cause) = self.failure.take()?;
+        // The library cannot forget one table, so all the others are added afresh.
+        for path in mem::take(self).files.into_iter().filter(|path| *path != failed) {
+            self.add_file(path);
+        }
+        Some(format!("playing without {} ({cause})", Quoted(&failed.to_string_lossy())))
+    }
+
+    fn add_file(&mut self, path: PathBuf) {
+        if self.tables.add_file(&path).is_ok() {
+            self.files.push(path);
+        }
     }
 
     fn answer<T>(&self, result: Result<T, SyzygyError>) -> Option<T> {
-        if let Err(error @ SyzygyError::ProbeFailed { .. }) = &result {
-            self.fault.get_or_init(|| error.to_string());
+        if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &result {
+            let wanted = sides(&material.to_string());
+            let is_wanted = |path: &&PathBuf| {
+                has_metric(path, *metric)
+                    && sides(&path.file_stem().unwrap_or_default().to_string_lossy()) == wanted
+            };
+            let cause = match &**error {
+                ProbeError::Read { error } => error.to_string(),
+                ProbeError::Magic { .. } | ProbeError::CorruptedTable { .. } => "it is damaged".into(),
+            };
+            let _ = self.failure.set((self.files.iter().rfind(is_wanted)?.clone(), cause));
         }
         result.ok()
     }
+}
+
+fn no_tables() -> Tablebase<Chess> {
+    Tablebase::with_filesystem(Arc::new(MappedFiles))
+}
+
+fn has_metric(path: &Path, metric: Metric) -> bool {
+    path.extension().is_some_and(|ending| ending == if metric == Metric::Wdl { "rtbw" } else { "rtbz" })
+}
+
+/// A name such as `KRvKP`, in a form that is the same for every order of its sides and letters.
+fn sides(name: &str) -> Vec<Vec<u8>> {
+    let mut sides: Vec<_> = name.split('v').map(|side| side.to_ascii_uppercase().into_bytes()).collect();
+    sides.iter_mut().for_each(|side| side.sort());
+    sides.sort();
+    sides
 }
 
 /// `None` with castling rights, which no table covers.
@@ -88,6 +164,8 @@ fn convert(position: &Position) -> Option<Chess> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::{chess::Variant, shared_data::shared_data};
 
@@ -100,21 +178,15 @@ mod tests {
         }
         for file in ["expected_public.tsv", "expected_sampled.tsv"] {
             for row in fs::read_to_string(folder.join(file)).unwrap().lines().skip(1) {
-                let [fen, verdict, distance] = row.split('\t').collect::<Vec<_>>()[..] else {
-                    panic!("{row}")
-                };
+                let [fen, wdl, dtz] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
                 let position = Position::from_fen(fen, Variant::Standard).unwrap();
-                assert_eq!(
-                    tables.verdict(&position).map(|verdict| verdict as i32),
-                    verdict.parse().ok(),
-                    "{fen}"
-                );
+                assert_eq!(tables.wdl(&position).map(|wdl| wdl as i32), wdl.parse().ok(), "{fen}");
                 // An empty field is an ending with no distance table.
-                if distance != "-" {
-                    assert_eq!(tables.distance_to_zeroing(&position), distance.parse().ok(), "{fen}");
+                if dtz != "-" {
+                    assert_eq!(tables.dtz(&position).map(|dtz| dtz.plies), dtz.parse().ok(), "{fen}");
                 }
             }
         }
-        assert_eq!(tables.take_fault(), None);
+        assert!(!tables.has_failed());
     }
 }

@@ -1,6 +1,11 @@
 //! What the engine finds and promises, through its public API.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod endings;
+mod limited_strength;
+#[cfg(feature = "syzygy")]
+mod tablebases;
 
 use std::fs;
 
@@ -80,25 +85,6 @@ fn mates_are_found_at_their_distance_for_both_sides() {
 }
 
 #[test]
-fn mate_outranks_the_fifty_move_count_but_must_come_in_time() {
-    let with_count = |count| game(&format!("8/7k/R7/8/8/8/8/1R2K3 w - - {count} 90"), "");
-    assert_eq!(best(&with_count(97), &nodes(20_000)).1, Score::Mate(2));
-    assert_eq!(best(&with_count(98), &nodes(20_000)).1, Score::Centipawns(0));
-}
-
-#[test]
-fn pruning_does_not_hide_a_near_draw_by_fifty_moves() {
-    for count in 94..100 {
-        let game = game(&format!("8/8/8/4k3/8/8/8/RR2K3 w - - {count} 90"), "");
-        for depth in 8..=12 {
-            let mut limits = Limits::default();
-            limits.depth = Some(depth);
-            assert_eq!(best(&game, &limits).1, Score::Centipawns(0), "count {count}, depth {depth}");
-        }
-    }
-}
-
-#[test]
 fn a_lost_side_takes_a_threefold_but_a_second_occurrence_is_none() {
     let fen = "4r2k/8/8/3pP3/8/8/8/RQ2K1N1 w - - 0 2";
     let twice = game(fen, "g1f3 h8g8 f3g1 g8h8 g1f3 h8g8 f3g1");
@@ -159,76 +145,5 @@ fn whole_games_on_several_threads_and_a_tiny_table_keep_every_promise() {
     for start in [Position::default(), Position::chess960(77, 904)] {
         let game = play_out([&mut threaded, &mut cramped], Game::new(start), &nodes(4000));
         assert!(game.moves().len() > 20);
-    }
-}
-
-#[test]
-fn a_bare_king_is_mated_without_tables() {
-    let (mut white, mut black) = (Engine::new().unwrap(), Engine::new().unwrap());
-    for men in ["Q7", "R7", "2BB4"] {
-        let start = game(&format!("8/8/8/5k2/8/8/7K/{men} w - -"), "");
-        assert_eq!(
-            winner(&play_out([&mut white, &mut black], start, &nodes(30_000))),
-            Some(Color::White),
-            "{men}"
-        );
-    }
-}
-
-#[test]
-fn a_much_higher_level_wins_and_no_level_depends_on_its_limit() {
-    let [mut strong, mut weak] = [2400, 600].map(|elo| {
-        let mut engine = Engine::new().unwrap();
-        engine.options_mut().limit_strength = true;
-        engine.options_mut().elo = elo;
-        engine
-    });
-    assert!(strong.search(&game(MIDDLEGAME, ""), &nodes(10_000_000)).stats.nodes < 100_000);
-    let results: Vec<_> = (0..8)
-        .map(|_| winner(&play_out([&mut weak, &mut strong], Game::default(), &nodes(100_000))))
-        .collect();
-    assert!(results.iter().filter(|&&winner| winner == Some(Color::Black)).count() >= 6, "{results:?}");
-}
-
-#[cfg(feature = "syzygy")]
-mod with_tables {
-    use super::*;
-
-    fn engine() -> Option<Engine> {
-        let mut engine = Engine::new().unwrap();
-        engine.set_tablebases(&[common::shared_data("syzygy/3-4")?]).unwrap();
-        Some(engine)
-    }
-
-    #[test]
-    fn won_endings_are_won_with_four_half_moves_to_spare() {
-        let (Some(mut white), Some(mut black)) = (engine(), engine()) else { return };
-        let table = fs::read_to_string(common::shared_data("syzygy/expected_sampled.tsv").unwrap()).unwrap();
-        let is_small = |fen: &str| game(fen, "").position().men().count() <= 4;
-        let won = common::rows(&table).into_iter().filter(|row| row["wdl"] == "2" && is_small(row["fen"]));
-        let won: Vec<_> = won.step_by(2).take(100).collect();
-        assert_eq!(won.len(), 100);
-        for row in won {
-            let count = 96 - row["dtz"].parse::<u32>().unwrap();
-            let start = game(&format!("{} {count} 1", row["fen"].strip_suffix(" 0 1").unwrap()), "");
-            let mover = start.position().side_to_move();
-            assert_eq!(
-                winner(&play_out([&mut white, &mut black], start, &nodes(2000))),
-                Some(mover),
-                "{row:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_capture_into_the_tables_is_seen_unless_the_limit_forbids_probing() {
-        let Some(mut engine) = engine() else { return };
-        let game = game("8/8/1k6/8/3n4/2P5/6r1/Q3K3 w - - 0 1", "a1b1 b6c5");
-        let mut hits = |limit| {
-            engine.options_mut().syzygy_probe_limit = limit;
-            checked_search(&mut engine, &game, &nodes(20_000)).stats.tablebase_hits
-        };
-        assert_eq!(hits(0), 0);
-        assert!(hits(7) > 0);
     }
 }
