@@ -1,9 +1,9 @@
 //! The build script: finds a magic factor for each slider square and fills the attack table.
-//! It also names the network to embed.
+//! It also names the network to embed, and the commit.
 //!
 //! The finder is seeded, so every build gets the same tables, and the engine does no work at start-up.
 
-use std::{env, fs, io, path::Path};
+use std::{env, fs, io, path::Path, process::Command};
 
 type Directions = [(i32, i32); 4];
 const BISHOP: Directions = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
@@ -29,8 +29,24 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-env=FERZ_NETWORK={}", network.display());
     println!("cargo::rerun-if-env-changed=FERZ_EVALFILE");
     println!("cargo::rerun-if-changed=src/build.rs");
+    // A new commit means a rebuild, which debug builds are spared.
+    if env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        name_commit();
+    }
     let out_dir = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out_dir).join("sliders.rs"), source)
+}
+
+/// Source from an archive has no commit, even if it is unpacked inside some other repository.
+fn name_commit() -> Option<()> {
+    let git = |arguments: &[&str]| {
+        let output =
+            Command::new("git").args(["--git-dir=.git", "rev-parse"]).args(arguments).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    println!("cargo::rustc-env=FERZ_COMMIT={}", git(&["--short", "HEAD"])?);
+    println!("cargo::rerun-if-changed={}", git(&["--git-path", "logs/HEAD"])?);
+    Some(())
 }
 
 struct Finder {

@@ -1,10 +1,16 @@
 //! The protocol on standard input and output.
 
-use std::{env, io, process::ExitCode};
+use std::{
+    env,
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use anyhow::Result;
 
 pub fn run() -> Result<ExitCode> {
+    // Hosts pass over an `info string` at any time, and show it in their logs.
+    writeln!(io::stdout(), "info string {}", ferz::uci::about())?;
     ferz::uci::run(io::stdin(), io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

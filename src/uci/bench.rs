@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     chess::{Game, Position, Variant},
-    engine::{DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Limits, Stats},
+    engine::{Control, DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Limits, Stats},
     search::MAX_DEPTH,
 };
 
@@ -33,9 +33,9 @@ impl Bench {
         })
     }
 
-    /// It has an engine of its own, so that no option changes the count.
-    pub fn run(&self, output: &Output) -> Result<(), EngineError> {
-        let mut engine = Engine::new()?;
+    /// It has an engine of its own, so that of all options only the network changes the count.
+    pub fn run(&self, in_use: &Engine, control: &Control, output: &Output) -> Result<(), EngineError> {
+        let mut engine = in_use.with_same_network()?;
         engine.set_threads(self.threads)?;
         engine.set_hash(self.hash)?;
         let Self { depth, threads, hash } = self;
@@ -44,7 +44,12 @@ impl Bench {
             engine.level.name()
         ));
         let mut total = Stats::default();
-        for (fen, stats) in self.search(&mut engine).take_while(|_| !output.is_closed()) {
+        for (fen, stats) in self.search(&mut engine, control) {
+            // A part of the count must not pass for the whole.
+            if control.is_stopped() || output.is_closed() {
+                output.say("info string bench stopped");
+                return Ok(());
+            }
             output.say(format_args!("{:>10}  {fen}", stats.nodes));
             total.nodes += stats.nodes;
             total.elapsed += stats.elapsed;
@@ -53,12 +58,12 @@ impl Bench {
         Ok(())
     }
 
-    fn search(&self, engine: &mut Engine) -> impl Iterator<Item = (&'static str, Stats)> {
+    fn search(&self, engine: &mut Engine, control: &Control) -> impl Iterator<Item = (&'static str, Stats)> {
         let limits = Limits { depth: Some(self.depth), ..Limits::default() };
         POSITIONS.lines().map(move |fen| {
             let position = Position::from_fen(fen, Variant::Chess960).expect("the bench positions are valid");
             engine.new_game();
-            (fen, engine.search(&Game::new(position), &limits).stats)
+            (fen, engine.search_with(&Game::new(position), &limits, control, |_| {}).stats)
         })
     }
 }
@@ -74,7 +79,7 @@ mod tests {
         let mut engine = Engine::new().unwrap();
         let mut count = |level| {
             engine.level = level;
-            bench.search(&mut engine).map(|(_, stats)| stats.nodes).collect::<Vec<_>>()
+            bench.search(&mut engine, &Control::default()).map(|(_, stats)| stats.nodes).collect::<Vec<_>>()
         };
         let expected = count(CpuLevel::best());
         for level in CpuLevel::available() {

@@ -1,6 +1,6 @@
 //! From a line of input to a typed command.
 
-use super::{bench::Bench, genfens::GenFens, go::Go};
+use super::{bench::Bench, genfens::GenFens, go::Go, moves};
 use crate::{
     chess::{Game, Position, Variant},
     notation::{FenError, Quoted},
@@ -154,7 +154,7 @@ fn parse_position(text: &str, variant: Variant) -> Parsed<'_> {
 fn replay(start: Position, moves: &str, variant: Variant) -> Result<Game, String> {
     let mut game = Game::new(start);
     for text in moves.split_whitespace() {
-        let mv = game.position().parse_uci(text, variant);
+        let mv = moves::read(game.position(), text, variant);
         let mv = mv.map_err(|error| format!("{error} in {}", game.position().to_fen(variant)))?;
         game.play(mv).map_err(|error| error.to_string())?;
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::moves;
 use crate::{
     chess::{Color, Position, Variant},
     engine::{Clock, Limits},
@@ -14,8 +15,7 @@ const OTHERS: [&str; 3] = ["searchmoves", "ponder", "infinite"];
 
 #[derive(Default)]
 pub struct Go<'a> {
-    /// Negative numbers count as zero.
-    numbers: Vec<(&'a str, u64)>,
+    numbers: Vec<(&'a str, i64)>,
     search_moves: Option<Vec<&'a str>>,
     ponder: bool,
     infinite: bool,
@@ -38,7 +38,7 @@ impl<'a> Go<'a> {
                 _ if NUMERIC.contains(&word) => {
                     let value = words.next_if(is_value).unwrap_or_default();
                     match value.parse::<i64>() {
-                        Ok(number) => go.numbers.push((word, number.max(0) as u64)),
+                        Ok(number) => go.numbers.push((word, number)),
                         Err(_) => {
                             fault = fault.or_else(|| {
                                 Some(format!("{word} needs a whole number, not {}", Quoted(value)))
@@ -64,7 +64,7 @@ impl<'a> Go<'a> {
             limits.depth = Some(1);
         }
         let legal = |texts: &Vec<&str>| {
-            texts.iter().filter_map(|text| position.parse_uci(text, variant).ok()).collect()
+            texts.iter().filter_map(|text| moves::read(position, text, variant).ok()).collect()
         };
         limits.moves = self.search_moves.as_ref().filter(|texts| !texts.is_empty()).map(legal);
         limits.ponder = self.ponder;
@@ -73,7 +73,9 @@ impl<'a> Go<'a> {
     }
 
     fn numeric_limits(&self, mover: Color) -> Limits {
-        let number = |name| self.numbers.iter().rfind(|(word, _)| *word == name).map(|&(_, number)| number);
+        let signed = |name| self.numbers.iter().rfind(|(word, _)| *word == name).map(|&(_, number)| number);
+        // But for `mate`, a negative number counts as zero.
+        let number = |name| signed(name).map(|number| number.max(0) as u64);
         let count = |name| number(name).map(|number| u32::try_from(number).unwrap_or(u32::MAX));
         let time = |name| number(name).map(Duration::from_millis);
         let clock = time(["wtime", "btime"][mover]).map(|remaining| Clock {
@@ -81,11 +83,15 @@ impl<'a> Go<'a> {
             increment: time(["winc", "binc"][mover]).unwrap_or_default(),
             moves_to_go: count("movestogo"),
         });
-        let mate = count("mate").filter(|&moves| moves > 0);
+        let mate = |sign| {
+            let moves = signed("mate").filter(|moves| moves.signum() == sign)?;
+            Some(u32::try_from(moves.unsigned_abs()).unwrap_or(u32::MAX))
+        };
         Limits {
             depth: count("depth"),
             nodes: number("nodes"),
-            mate,
+            mate: mate(1),
+            mated: mate(-1),
             move_time: time("movetime"),
             clock,
             ..Limits::default()

@@ -7,6 +7,8 @@ mod bench;
 mod command;
 mod genfens;
 mod go;
+mod log;
+mod moves;
 mod options;
 mod output;
 mod prompt;
@@ -24,13 +26,20 @@ use self::{
     output::Output,
     session::{Job, Session},
 };
-use crate::engine::Engine;
+use crate::{engine::Engine, memory, simd::CpuLevel};
+
+/// The version, the commit if the build knew it, and the CPU level in use.
+pub fn about() -> String {
+    let commit = option_env!("FERZ_COMMIT").map(|commit| format!(", commit {commit}")).unwrap_or_default();
+    format!("Ferz {}{commit}, CPU level {}", env!("CARGO_PKG_VERSION"), CpuLevel::best().name())
+}
 
 /// Speaks UCI until `quit`, the end of `input`, or a failure to write to `output`, which is no error.
 ///
 /// Returns the number of commands that were refused, each with an `info string ERROR` line.
 /// After a failure to write, a thread may stay behind until `input` yields or ends.
 pub fn run(input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> io::Result<usize> {
+    memory::share_one_heap();
     let mut engine = Engine::new().map_err(io::Error::other)?;
     let output = Output::new(output);
     let (jobs, queue) = mpsc::channel::<Job>();

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use super::command::number;
+use super::{command::number, moves::Spelling, output::Output};
 use crate::{
     chess::Variant,
     engine::{DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Options},
@@ -21,15 +21,15 @@ pub const THREADS_RANGE: RangeInclusive<i32> = 1..=1024;
 /// The options that belong to the protocol, not to the engine.
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
-    pub variant: Variant,
+    pub spelling: Spelling,
     pub shows_chances: bool,
 }
 
 enum Kind {
     /// Its default and range.
     Spin(i32, RangeInclusive<i32>),
-    /// False by default.
-    Check,
+    /// Its default.
+    Check(bool),
     /// Empty by default.
     Text,
     Button,
@@ -43,11 +43,12 @@ pub struct Value {
 
 #[derive(Clone, Copy)]
 pub enum Action {
-    /// Takes effect with the next command.
+    /// These two take effect with the next command.
     Protocol(fn(&mut Settings, &Value)),
+    Log,
     /// These two wait for any running search to end.
     Option(fn(&mut Options, &Value)),
-    Resource(fn(&mut Engine, &Value) -> Result<(), EngineError>),
+    Resource(fn(&mut Engine, &Value, &Output) -> Result<(), EngineError>),
     #[cfg(feature = "tune")]
     Tune(&'static std::sync::atomic::AtomicI32),
 }
@@ -59,7 +60,7 @@ pub struct UciOption {
 }
 
 pub fn all() -> Vec<UciOption> {
-    use Action::{Option, Protocol, Resource};
+    use Action::{Log, Option, Protocol, Resource};
     use Kind::{Button, Check, Spin, Text};
     let defaults = Options::default();
     let option = |name, kind, action| UciOption { name, kind, action };
@@ -67,13 +68,13 @@ pub fn all() -> Vec<UciOption> {
         option(
             "Hash",
             Spin(DEFAULT_HASH_MEBIBYTES as i32, HASH_RANGE),
-            Resource(|engine, value| engine.set_hash(value.count())),
+            Resource(|engine, value, _| engine.set_hash(value.count())),
         ),
         option("Clear Hash", Button, Resource(clear_hash)),
         option(
             "Threads",
             Spin(1, THREADS_RANGE),
-            Resource(|engine, value| engine.set_threads(value.count())),
+            Resource(|engine, value, _| engine.set_threads(value.count())),
         ),
         option(
             "MultiPV",
@@ -86,31 +87,59 @@ pub fn all() -> Vec<UciOption> {
             Option(|options, value| options.move_overhead = Duration::from_millis(value.count() as u64)),
         ),
         // Declaring it is all that hosts need: `go ponder` says when.
-        option("Ponder", Check, Protocol(|_, _| {})),
+        option("Ponder", Check(false), Protocol(|_, _| {})),
         option(
             "UCI_Chess960",
-            Check,
+            Check(false),
             Protocol(|settings, value| {
-                settings.variant = if value.is_on() { Variant::Chess960 } else { Variant::Standard }
+                settings.spelling.variant = if value.is_on() { Variant::Chess960 } else { Variant::Standard }
             }),
         ),
-        option("EvalFile", Text, Resource(|engine, value| engine.set_network(value.path()))),
-        option("UCI_ShowWDL", Check, Protocol(|settings, value| settings.shows_chances = value.is_on())),
-        option("UCI_AnalyseMode", Check, Option(|options, value| options.analyse_mode = value.is_on())),
-        option("UCI_LimitStrength", Check, Option(|options, value| options.limit_strength = value.is_on())),
+        option(
+            "Castling as O-O",
+            Check(false),
+            Protocol(|settings, value| settings.spelling.castles_with_letters = value.is_on()),
+        ),
+        option("EvalFile", Text, Resource(|engine, value, _| engine.set_network(value.path()))),
+        option(
+            "UCI_ShowWDL",
+            Check(false),
+            Protocol(|settings, value| settings.shows_chances = value.is_on()),
+        ),
+        option(
+            "UCI_AnalyseMode",
+            Check(false),
+            Option(|options, value| options.analyse_mode = value.is_on()),
+        ),
+        option(
+            "UCI_LimitStrength",
+            Check(false),
+            Option(|options, value| options.limit_strength = value.is_on()),
+        ),
         option(
             "UCI_Elo",
             Spin(defaults.elo as i32, *ELO_RANGE.start() as i32..=*ELO_RANGE.end() as i32),
             Option(|options, value| options.elo = value.count() as u32),
         ),
-        option("OwnBook", Check, Option(|options, value| options.own_book = value.is_on())),
-        option("BookFile", Text, Resource(|engine, value| engine.set_book(value.path()))),
-        option("SyzygyPath", Text, Resource(|engine, value| engine.set_tablebases(&value.folders()))),
+        option("OwnBook", Check(false), Option(|options, value| options.own_book = value.is_on())),
+        option("BookFile", Text, Resource(|engine, value, _| engine.set_book(value.path()))),
+        option("SyzygyPath", Text, Resource(set_tablebases)),
         option(
             "SyzygyProbeLimit",
             Spin(defaults.syzygy_probe_limit as i32, 0..=7),
             Option(|options, value| options.syzygy_probe_limit = value.count() as u32),
         ),
+        option(
+            "SyzygyProbeDepth",
+            Spin(defaults.syzygy_probe_depth as i32, 1..=100),
+            Option(|options, value| options.syzygy_probe_depth = value.count() as u32),
+        ),
+        option(
+            "Syzygy50MoveRule",
+            Check(defaults.syzygy_fifty_move_rule),
+            Option(|options, value| options.syzygy_fifty_move_rule = value.is_on()),
+        ),
+        option("Debug Log File", Text, Log),
     ];
     #[cfg(feature = "tune")]
     let options = options.into_iter().chain(crate::search::params::TUNABLES.iter().map(|tunable| {
@@ -119,9 +148,17 @@ pub fn all() -> Vec<UciOption> {
     Vec::from_iter(options)
 }
 
-fn clear_hash(engine: &mut Engine, _: &Value) -> Result<(), EngineError> {
+fn clear_hash(engine: &mut Engine, _: &Value, _: &Output) -> Result<(), EngineError> {
     engine.new_game();
     Ok(())
+}
+
+fn set_tablebases(engine: &mut Engine, value: &Value, output: &Output) -> Result<(), EngineError> {
+    let outcome = engine.set_tablebases(&value.folders());
+    if let Some(summary) = engine.tablebase_summary() {
+        output.say(format_args!("info string Found {summary}"));
+    }
+    outcome
 }
 
 /// Finds an option by its name in any case, and checks a value for it.
@@ -130,7 +167,7 @@ pub fn find(name: &str, text: &str) -> Result<(UciOption, Value), String> {
     let option = option.ok_or_else(|| format!("unknown option {}", Quoted(name)))?;
     let number = match &option.kind {
         Kind::Spin(_, range) => number(option.name, text, range.clone())?,
-        Kind::Check => match text.to_ascii_lowercase().parse::<bool>() {
+        Kind::Check(_) => match text.to_ascii_lowercase().parse::<bool>() {
             Ok(is_on) => is_on.into(),
             Err(_) => return Err(format!("{} must be true or false, not {}", option.name, Quoted(text))),
         },
@@ -140,11 +177,11 @@ pub fn find(name: &str, text: &str) -> Result<(UciOption, Value), String> {
 }
 
 impl UciOption {
-    pub fn apply(&self, engine: &mut Engine, value: &Value) -> Result<(), String> {
+    pub fn apply(&self, engine: &mut Engine, value: &Value, output: &Output) -> Result<(), String> {
         match self.action {
-            Action::Protocol(_) => {}
+            Action::Protocol(_) | Action::Log => {}
             Action::Option(set) => set(engine.options_mut(), value),
-            Action::Resource(set) => set(engine, value).map_err(|error| match error {
+            Action::Resource(set) => set(engine, value, output).map_err(|error| match error {
                 EngineError::OutOfMemory => format!("{}: {error} for {}", self.name, Quoted(&value.text)),
                 _ => format!("{}: {error}", self.name),
             })?,
@@ -165,7 +202,7 @@ impl Value {
     }
 
     /// People paste paths with the quotes that their file manager put round them.
-    fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         Some(self.text.trim_matches('"')).filter(|text| !text.is_empty()).map(Path::new)
     }
 
@@ -184,7 +221,7 @@ impl fmt::Display for UciOption {
             Kind::Spin(default, range) => {
                 write!(f, "spin default {default} min {} max {}", range.start(), range.end())
             }
-            Kind::Check => f.write_str("check default false"),
+            Kind::Check(default) => write!(f, "check default {default}"),
             Kind::Text => f.write_str("string default <empty>"),
             Kind::Button => f.write_str("button"),
         }

@@ -3,13 +3,18 @@
 use std::{
     fmt::{Display, Write as _},
     io::Write,
+    path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use super::options::Settings;
+use super::{
+    log::{self, Log},
+    options::Settings,
+};
 use crate::{
     chess::Move,
     engine::{Analysis, Bound, Chances, Event, Line, Score, Stats},
+    notation::Quoted,
 };
 
 /// Hosts have no word for a tablebase result, and by custom read scores near this as one.
@@ -22,19 +27,48 @@ struct State {
     writer: Box<dyn Write + Send>,
     is_closed: bool,
     errors: usize,
+    log: Option<Log>,
+}
+
+impl State {
+    fn write(&mut self, text: &str) {
+        self.is_closed |= self.writer.write_all(text.as_bytes()).and_then(|()| self.writer.flush()).is_err();
+    }
+
+    fn log(&mut self, direction: &str, text: &str) {
+        if let Some(Err(error)) = self.log.as_mut().map(|log| log.write(direction, text)) {
+            (self.log, self.errors) = (None, self.errors + 1);
+            self.write(&format!("info string ERROR: Debug Log File: cannot write any more: {error}\n"));
+        }
+    }
 }
 
 impl Output {
     pub fn new(writer: impl Write + Send + 'static) -> Self {
-        Self(Arc::new(Mutex::new(State { writer: Box::new(writer), is_closed: false, errors: 0 })))
+        Self(Arc::new(Mutex::new(State { writer: Box::new(writer), is_closed: false, errors: 0, log: None })))
     }
 
     /// Writes one or more lines, which no other thread's can come between.
     pub fn say(&self, text: impl Display) {
         let text = format!("{text}\n");
         let mut state = self.state();
-        state.is_closed |=
-            state.writer.write_all(text.as_bytes()).and_then(|()| state.writer.flush()).is_err();
+        state.write(&text);
+        state.log(log::TO_HOST, &text);
+    }
+
+    /// Copies the dialogue to this file from now on, or to none. After an error the present log goes on.
+    pub fn log_to(&self, path: Option<&Path>) -> Result<(), String> {
+        let open = |path: &Path| {
+            Log::open(path)
+                .map_err(|error| format!("cannot use {}: {error}", Quoted(&path.to_string_lossy())))
+        };
+        let log = path.map(open).transpose()?;
+        self.state().log = log;
+        Ok(())
+    }
+
+    pub fn log_input(&self, line: &str) {
+        self.state().log(log::FROM_HOST, line.trim_end());
     }
 
     pub fn error(&self, cause: impl Display) {
@@ -54,7 +88,7 @@ impl Output {
         match event {
             Event::Iteration(analysis) => self.analysis(analysis, settings),
             Event::CurrentMove { depth, mv, number } => {
-                let mv = mv.to_uci(settings.variant);
+                let mv = settings.spelling.write(*mv);
                 self.say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
             }
             Event::Progress(stats) => self.say(format_args!("info {}", stats_text(stats))),
@@ -71,8 +105,8 @@ impl Output {
     }
 
     pub fn best_move(&self, best: Option<Move>, ponder: Option<Move>, settings: Settings) {
-        let best = best.map_or("(none)".into(), |mv| mv.to_uci(settings.variant));
-        let ponder = ponder.map(|mv| format!(" ponder {}", mv.to_uci(settings.variant))).unwrap_or_default();
+        let best = best.map_or("(none)".into(), |mv| settings.spelling.write(mv));
+        let ponder = ponder.map(|mv| format!(" ponder {}", settings.spelling.write(mv))).unwrap_or_default();
         self.say(format_args!("bestmove {best}{ponder}"));
     }
 
@@ -98,8 +132,8 @@ fn line_text(line: &Line, rank: usize, stats: &Stats, settings: Settings) -> Str
     let mut text = format!(
         "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound}{chances} {stats} pv"
     );
-    for mv in &line.moves {
-        let _ = write!(text, " {}", mv.to_uci(settings.variant));
+    for &mv in &line.moves {
+        let _ = write!(text, " {}", settings.spelling.write(mv));
     }
     text
 }

@@ -16,8 +16,8 @@ Ferz is a chess engine. It is meant to be loaded into a GUI, which speaks these 
   position fen FEN [moves ...]
   go [depth N] [nodes N] [mate N] [movetime MS] [wtime MS] [btime MS] [winc MS] [binc MS]
      [movestogo N] [infinite] [ponder] [searchmoves ...]
-                                    search, and answer bestmove
-  stop, ponderhit                   end the search; turn pondering into a search on the clock
+                                    search, and answer bestmove; mate -N is until mated in N
+  stop, ponderhit                   end the search, count or bench; turn pondering into a search on the clock
   quit                              leave
 For a person:
   d                                 show the board, its FEN, key and status

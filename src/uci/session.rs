@@ -12,6 +12,7 @@ use std::{
 use super::{
     command::{self, Command, Parsed},
     go::Go,
+    moves,
     options::{self, Action, Settings},
     output::Output,
     prompt,
@@ -33,8 +34,9 @@ pub struct Session {
     /// Of the latest search.
     control: Control,
     is_searching: Arc<AtomicBool>,
-    /// Of the counts asked for since the last `stop`. Scripts pipe in `go perft` and `quit`, so only `stop` ends one.
-    perft_control: Control,
+    /// Of every `go perft`, `bench` and `genfens` since the last `stop`. Scripts follow those with `quit` and wait
+    /// for the result, so only `stop` ends one.
+    task_control: Control,
 }
 
 impl Session {
@@ -46,14 +48,19 @@ impl Session {
             game: Some(Arc::default()),
             control: Control::default(),
             is_searching: Arc::default(),
-            perft_control: Control::default(),
+            task_control: Control::default(),
         }
     }
 
     pub fn handle(&mut self, line: &str) -> ControlFlow<()> {
-        let Parsed { command, fault } = command::parse(line, self.settings.variant);
+        self.output.log_input(line);
+        let Parsed { command, fault } = command::parse(line, self.settings.spelling.variant);
         if let Some(fault) = fault {
             self.complain(fault);
+        }
+        if matches!(command, Some(Command::Position(_) | Command::Go(_))) && moves::has_letter_castling(line)
+        {
+            self.settings.spelling.castles_with_letters = true;
         }
         match command {
             None => {}
@@ -68,7 +75,7 @@ impl Session {
     }
 
     fn obey(&mut self, command: Command) {
-        let variant = self.settings.variant;
+        let variant = self.settings.spelling.variant;
         match command {
             Command::Uci => self.reply(greeting()),
             Command::IsReady => self.reply("readyok".into()),
@@ -78,7 +85,7 @@ impl Session {
             Command::Go(go) => self.go(&go),
             Command::Stop => {
                 self.stop();
-                std::mem::take(&mut self.perft_control).stop();
+                std::mem::take(&mut self.task_control).stop();
             }
             Command::PonderHit => self.control.ponder_hit(),
             Command::Quit => {}
@@ -94,8 +101,7 @@ impl Session {
                 }
             }
             Command::Perft(depth) => {
-                self.stop();
-                let control = self.perft_control.clone();
+                let control = self.begin_task();
                 if let Some(game) = self.game_or_complain() {
                     self.queue(move |_, output| {
                         prompt::perft(game.position(), depth, variant, &control, output)
@@ -103,16 +109,25 @@ impl Session {
                 }
             }
             Command::Bench(bench) => {
-                self.stop();
-                self.queue(move |_, output| bench.run(output).unwrap_or_else(|error| output.error(error)));
+                let control = self.begin_task();
+                self.queue(move |engine, output| {
+                    bench.run(engine, &control, output).unwrap_or_else(|error| output.error(error))
+                });
             }
             Command::GenFens(request) => {
-                self.stop();
-                self.queue(move |_, output| request.run(output).unwrap_or_else(|fault| output.error(fault)));
+                let control = self.begin_task();
+                self.queue(move |_, output| {
+                    request.run(&control, output).unwrap_or_else(|fault| output.error(fault))
+                });
             }
             #[cfg(feature = "tune")]
             Command::Spsa => self.reply(options::spsa_input()),
         }
+    }
+
+    fn begin_task(&self) -> Control {
+        self.stop();
+        self.task_control.clone()
     }
 
     fn set_option(&mut self, name: &str, text: &str) {
@@ -120,8 +135,13 @@ impl Session {
             Err(fault) => self.complain(fault),
             Ok((option, value)) => match option.action {
                 Action::Protocol(set) => set(&mut self.settings, &value),
+                Action::Log => {
+                    if let Err(fault) = self.output.log_to(value.path()) {
+                        self.complain(format!("{}: {fault}", option.name));
+                    }
+                }
                 _ => self.queue(move |engine, output| {
-                    option.apply(engine, &value).unwrap_or_else(|fault| output.error(fault))
+                    option.apply(engine, &value, output).unwrap_or_else(|fault| output.error(fault))
                 }),
             },
         }
@@ -134,7 +154,7 @@ impl Session {
         let (control, is_searching) = (self.control.clone(), self.is_searching.clone());
         let (game, settings) = (self.game.clone(), self.settings);
         let position = game.as_ref().map_or_else(Position::default, |game| *game.position());
-        let (limits, waits_for_stop) = go.limits(&position, settings.variant);
+        let (limits, waits_for_stop) = go.limits(&position, settings.spelling.variant);
         self.queue(move |engine, output| {
             let mut moves = (None, None);
             if let Some(game) = game {

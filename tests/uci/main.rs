@@ -1,80 +1,17 @@
 //! Dialogues with the binary, as a host would hold them.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader, Write},
-    process::{Child, Command, Stdio},
-    sync::mpsc::{self, Receiver},
-    thread,
-    time::Duration,
-};
+#[path = "../common/mod.rs"]
+mod common;
+mod host;
+#[cfg(feature = "syzygy")]
+mod tablebases;
+mod tasks;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+use std::{fs, io::Write, process::Stdio, thread, time::Duration};
+
+use host::{Host, ferz};
+
 const MATE_IN_ONE: &str = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - -";
-
-struct Host {
-    child: Child,
-    lines: Receiver<String>,
-}
-
-impl Host {
-    fn new() -> Self {
-        let mut child = ferz().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        let (sender, lines) = mpsc::channel();
-        thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { child, lines }
-    }
-
-    fn send(&mut self, commands: impl AsRef<[u8]>) {
-        self.child.stdin.as_mut().unwrap().write_all(&[commands.as_ref(), b"\n"].concat()).unwrap();
-    }
-
-    /// The answer up to and including the line that starts with `last`.
-    fn ask(&mut self, commands: impl AsRef<[u8]>, last: &str) -> Vec<String> {
-        self.send(commands);
-        let mut answer = Vec::<String>::new();
-        while !answer.last().is_some_and(|line| line.starts_with(last)) {
-            answer.push(
-                self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {last} after {answer:?}")),
-            );
-        }
-        answer
-    }
-
-    /// All that the commands print before they are done.
-    fn sync(&mut self, commands: &str) -> String {
-        let mut answer = self.ask(format!("{commands}\nisready"), "readyok");
-        answer.pop();
-        answer.join("\n")
-    }
-
-    fn best_move(&mut self, commands: &str) -> String {
-        self.ask(commands, "bestmove").pop().unwrap().split(' ').nth(1).unwrap().into()
-    }
-
-    fn expect_one_error(&mut self, command: &str, culprit: &str) {
-        let answer = self.sync(command);
-        assert!(answer.starts_with("info string ERROR: ") && answer.contains(culprit), "{command}: {answer}");
-        assert!(answer.is_ascii() && !answer.contains('\n'), "{command}: {answer}");
-    }
-}
-
-impl Drop for Host {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-fn ferz() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_ferz"))
-}
-
-fn run(arguments: &[&str]) -> (bool, String) {
-    let output = ferz().args(arguments).output().unwrap();
-    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
 
 #[test]
 fn every_declared_option_takes_its_default_and_is_in_the_manual() {
@@ -181,6 +118,29 @@ fn castling_is_spelt_as_the_variant_says() {
 }
 
 #[test]
+fn castling_in_the_other_variants_spelling_is_read_if_it_is_no_other_move() {
+    let mut host = Host::new();
+    assert!(host.sync("position fen 4k3/8/8/8/8/8/8/4K2R w K - moves e1h1\nd").contains("/5RK1 b"));
+    host.send("setoption name UCI_Chess960 value true");
+    assert!(host.sync("position fen 4k3/8/8/8/8/8/8/4K2R w K - moves e1g1\nd").contains("/5RK1 b"));
+    assert!(host.sync("position fen 4k3/8/8/8/8/8/8/5K1R w K - moves f1g1\nd").contains("/6KR b"));
+}
+
+#[test]
+fn castling_is_written_in_letters_once_the_host_has_or_on_request() {
+    let position = "position fen rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq -";
+    for cue in [format!("{position} moves O-O O-O-O"), "setoption name Castling as O-O value true".into()] {
+        let mut host = Host::new();
+        host.send("setoption name UCI_Chess960 value true");
+        assert_eq!(host.best_move(&format!("{position}\ngo depth 1 searchmoves b1h1")), "b1h1");
+        assert_eq!(host.sync(&cue), "");
+        assert_eq!(host.best_move(&format!("{position}\ngo depth 1 searchmoves b1h1")), "O-O");
+        assert!(host.last_info("go depth 1 searchmoves O-O-O").ends_with(" pv O-O-O"));
+        host.expect_one_error("position startpos moves O-O", "'O-O'");
+    }
+}
+
+#[test]
 fn a_game_of_20000_half_moves_gets_its_move() {
     let moves = "g1f3 g8f6 f3g1 f6g8 ".repeat(5000);
     let mut host = Host::new();
@@ -214,21 +174,10 @@ fn the_book_plays_only_in_games() {
     assert_ne!(host.best_move("go depth 8 searchmoves a2a3 e2e4"), "a2a3");
     host.ask("go infinite", "info depth 8");
     assert_ne!(host.best_move("stop"), "a2a3");
+    let several = host.last_info("setoption name MultiPV value 3\ngo depth 8");
+    assert!(several.starts_with("info depth 8 ") && several.contains(" multipv 3 "), "{several}");
+    host.send("setoption name MultiPV value 1");
     assert_ne!(host.best_move("setoption name UCI_AnalyseMode value true\ngo depth 8"), "a2a3");
-}
-
-#[cfg(feature = "syzygy")]
-#[test]
-fn a_corrupt_table_draws_one_message_and_play_goes_on() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("KRvK.rtbw"), [7; 208]).unwrap();
-    let mut host = Host::new();
-    host.send(format!("setoption name SyzygyPath value {}", folder.path().display()));
-    let mut search =
-        || host.ask("position fen 6k1/8/6K1/8/8/8/8/R7 w - -\ngo depth 4", "bestmove a1a8").join("\n");
-    let (first, second) = (search(), search());
-    assert!(first.matches("ERROR").count() == 1 && first.contains("KRvK"), "{first}");
-    assert!(!second.contains("ERROR"), "{second}");
 }
 
 #[test]
@@ -253,27 +202,55 @@ fn a_person_can_count_and_look() {
 }
 
 #[test]
-fn the_subcommands_end_with_the_lines_that_tools_read() {
-    let (succeeded, bench) = run(&["bench", "3", "1", "1"]);
-    let last: Vec<_> = bench.lines().last().unwrap().split(' ').collect();
-    assert!(
-        succeeded && bench.starts_with("CPU level ") && matches!(last[..], [_, "nodes", _, "nps"]),
-        "{bench}"
-    );
-
-    let (succeeded, perft) = run(&["perft", "1", "--fen", "4k3/8/8/8/8/8/8/1K5R w K -"]);
-    assert!(succeeded && perft.contains("b1h1: 1\n") && perft.ends_with("Nodes searched: 18\n"), "{perft}");
-    let (succeeded, refusal) = run(&["perft", "1", "--fen", "blah"]);
-    assert!(!succeeded && refusal.contains("'blah'"));
-    assert_eq!(run(&["--version"]), (true, format!("ferz {}\n", env!("CARGO_PKG_VERSION"))));
+fn the_first_line_says_what_is_running() {
+    let banner = Host::new().banner.clone();
+    assert!(banner.starts_with(&format!("info string Ferz {}, ", env!("CARGO_PKG_VERSION"))), "{banner}");
+    assert!(banner.contains("CPU level "), "{banner}");
 }
 
 #[test]
-fn openings_depend_on_the_arguments_alone() {
-    let openings = |arguments: &str| run(&[&format!("genfens 3 seed {arguments} "), "quit"]).1;
-    let first = openings("18446744073709551615 book None");
-    assert_eq!(first.lines().filter(|line| line.starts_with("info string genfens ")).count(), 3);
-    assert_eq!(openings("18446744073709551615 book None"), first);
-    assert_ne!(openings("1 book None"), first);
-    assert_eq!(openings("1 book src/uci/bench.epd extra").matches("info string genfens ").count(), 3);
+fn the_log_adds_both_sides_of_the_dialogue_to_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a log.txt");
+    fs::write(&file, "earlier\n").unwrap();
+    let mut host = Host::new();
+    host.send(format!("setoption name Debug Log File value {}", file.display()));
+    host.expect_one_error("setoption name Debug Log File value no such folder/log", "no such folder");
+    host.best_move(&format!("{MATE_IN_ONE}\ngo depth 1"));
+    host.sync("setoption name Debug Log File value <empty>\nhelp");
+    let log = fs::read_to_string(file).unwrap();
+    assert!(log.starts_with("earlier\n") && log.contains(" -- Ferz ") && !log.contains("help"), "{log}");
+    assert!(log.contains(" >> go depth 1\n") && log.contains(" << bestmove a1a8\n"), "{log}");
+}
+
+#[test]
+fn a_fen_may_end_after_the_side_to_move() {
+    let mut host = Host::new();
+    for (fields, castling) in [("w", "-"), ("w K", "K")] {
+        let board = host.sync(&format!("position fen 4k3/8/8/8/8/8/P7/4K2R {fields} moves a2a3\nd"));
+        assert!(board.contains(&format!("Fen: 4k3/8/8/8/8/P7/8/4K2R b {castling} - 0 1")), "{board}");
+    }
+}
+
+#[test]
+fn a_negative_mate_searches_until_the_mover_is_mated() {
+    let info = Host::new().last_info("position fen 8/8/6k1/R7/8/8/8/1R2K3 w - - moves b1b6\ngo mate -2");
+    assert!(info.contains(" score mate -2 "), "{info}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_memory_cap_every_size_is_granted_or_refused_and_play_goes_on() {
+    let mut shell = std::process::Command::new("sh");
+    let mut host =
+        Host::start(shell.args(["-c", "ulimit -v 262144 && exec \"$0\"", env!("CARGO_BIN_EXE_ferz")]));
+    host.expect_one_error("setoption name Threads value 1024", "Threads");
+    host.expect_one_error("setoption name Hash value 250", "Hash");
+    for (name, sizes) in [("Threads", (2..40).step_by(3)), ("Hash", (10..250).step_by(20))] {
+        for size in sizes {
+            host.send(format!("setoption name {name} value {size}"));
+            assert_eq!(host.best_move(&format!("{MATE_IN_ONE}\ngo depth 3")), "a1a8");
+        }
+        assert_eq!(host.sync(&format!("setoption name {name} value 2")), "");
+    }
 }
