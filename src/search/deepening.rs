@@ -57,6 +57,10 @@ impl<I: Isa> Searcher<'_, I> {
                 break;
             }
             self.report(|shared| Event::Iteration(Analysis { lines: lines.clone(), stats: shared.stats() }));
+            // The sink may have seen enough.
+            if self.shared.request.control.is_stopped() {
+                break;
+            }
         }
         self.share_nodes();
         lines

@@ -57,6 +57,8 @@ def main() -> None:
             compare("labeller", ours, "one label a search", peer)
 
         train = [options.toolkit, "train", "--data", options.data, "--width", options.width, "--batch", BATCH]
+        # The peer sees only pieces.
+        train += ["--threat-width", 0]
         for size in options.memory:
             _, peak = run(*train, "--positions", size, "--epochs", 1, "--out", f"{scratch}/{size}.nnue")
             print(f"trainer on {size:,} positions: {peak:.0f} MiB at most")
