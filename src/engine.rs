@@ -32,7 +32,7 @@ use crate::{
     memory::{self, OutOfMemory},
     nnue::{Evaluator, Network},
     notation::Quoted,
-    search::{self, Handicap, Outlook, Request, Table, Worker},
+    search::{self, Handicap, Request, Table, WdlModel, Worker},
     simd::CpuLevel,
     syzygy::Tablebases,
 };
@@ -297,7 +297,7 @@ impl Engine {
 
     /// The network's opinion for the side to move, with no search, in centipawns.
     pub(crate) fn evaluate(&self, position: &Position) -> i32 {
-        Outlook::of(position).centipawns(Evaluator::new(self.network.clone(), 0).evaluate(position))
+        WdlModel::of(position).centipawns(Evaluator::new(self.network.clone(), 0).evaluate(position))
     }
 
     /// Whether the last searches have stored this position: a way to sample the positions that they met.

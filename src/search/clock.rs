@@ -94,8 +94,8 @@ impl Timer {
 }
 
 impl Trend {
-    /// Think longer when other moves take effort to refute (+18), the best move has just changed (+4)
-    /// or the score is falling (+4).
+    /// Think longer when other moves take effort to refute, the best move has just changed
+    /// or the score is falling.
     fn time_scale(&self) -> f64 {
         let (base, weight) = (params::time_node_share_base(), params::time_node_share_weight());
         let effort = (f64::from(base) - f64::from(weight) * self.node_share) / 100.0;

@@ -22,7 +22,7 @@ const KEYS: usize = 5;
 pub struct Corrections {
     /// By the kind of key, its slot, and the side to move.
     keyed: [[[Counter; Color::COUNT]; SLOTS]; KEYS],
-    /// By the last two moves (+7).
+    /// Continuation correction: by the last two moves.
     moves: [[Counter; Arrival::COUNT]; Arrival::COUNT],
 }
 
@@ -67,7 +67,7 @@ impl Corrections {
     }
 }
 
-/// By pawn structure (+9), by each side's pieces (+12), and by the kings with the minor or major ones (+3, +4).
+/// By pawn structure, by each side's pieces, and by the kings with the minor or major ones.
 #[inline(always)]
 fn slots(position: &Position) -> [usize; KEYS] {
     [

@@ -101,7 +101,7 @@ impl<I: Isa> Searcher<'_, I> {
         if root.by_distance { self.aspirate(root, &line) } else { Ok(line) }
     }
 
-    /// Searches in a narrow window round the last score, and widens the side that fails (+38).
+    /// Aspiration windows: search close round the last score, and widen the side that fails.
     fn aspirate(&mut self, root: &mut Root, previous: &Line) -> Searched<Line> {
         let expected = previous.value;
         let mut width =
@@ -122,7 +122,7 @@ impl<I: Isa> Searcher<'_, I> {
                 return Ok(line);
             } else {
                 beta = (score + width).min(INFINITY);
-                // A move that fails high is confirmed more cheaply (+5), unless a mate needs the depth.
+                // A move that fails high is confirmed more cheaply, unless a mate needs the depth.
                 depth = if score::is_decisive(score) {
                     self.root_depth
                 } else {
@@ -140,7 +140,7 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    /// An iteration cut short still counts if it has proved a new move better (+13). A loss is not proven until
+    /// An iteration cut short still counts if it has proved a new move better. A loss is not proven until
     /// every move is searched, and several lines must all be of one depth.
     fn salvage(&self, root: Root, lines: &mut Vec<Line>) {
         let is_first_line = root.moves.iter().all(|root_move| !root_move.is_taken);

@@ -33,24 +33,21 @@ impl<I: Isa> Searcher<'_, I> {
         node.static_eval =
             endgame::evaluate(position, estimate).unwrap_or_else(|| fifty_moves::fade(estimate, position));
 
-        // A searched score on the right side of the evaluation is the better guess (+6).
+        // A searched score on the right side of the evaluation is the better guess.
         let entry = &node.entry;
         let trusts_table = entry.decides(node.static_eval) && !score::is_decisive(entry.score);
         node.estimate = if trusts_table { entry.score } else { node.static_eval };
     }
 
-    /// Compares the evaluation with those earlier in the line.
+    /// Improving: whether the evaluation is above that of the mover's last turn, which makes pruning bolder.
     #[inline(always)]
-    pub fn note_trend(&mut self, node: &mut Node) {
+    pub fn note_improving(&mut self, node: &mut Node) {
         self.frame().static_eval = node.static_eval;
         let earlier = match self.ancestor(2).static_eval {
             score::NONE => self.ancestor(4).static_eval,
             eval => eval,
         };
         node.improving = !node.in_check && (earlier == score::NONE || node.static_eval > earlier);
-        if let Some(swing) = self.swing(node) {
-            self.learn_from_swing(swing);
-        }
     }
 
     /// What the last move gained for the side that made it, if both positions have an evaluation.
@@ -67,7 +64,7 @@ impl<I: Isa> Searcher<'_, I> {
     }
 }
 
-/// An advantage counts for less as the pieces come off (+12) and as the fifty-move count grows (+3).
+/// Material scaling: an advantage counts for less as the pieces come off and as the fifty-move count grows.
 #[inline(always)]
 fn scale(position: &Position, raw_eval: i32) -> i32 {
     let count = |kind| position.kind(kind).len() as i32;

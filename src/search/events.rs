@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Outlook;
+use super::WdlModel;
 use crate::chess::Move;
 
 /// A position's value for the side to move.
@@ -116,8 +116,8 @@ impl Chances {
 }
 
 impl Line {
-    pub(crate) fn new(outlook: Outlook, depth: i32, value: i32, bound: Bound, moves: Vec<Move>) -> Self {
-        let (score, chances) = (outlook.score(value), outlook.chances(value));
+    pub(crate) fn new(wdl_model: WdlModel, depth: i32, value: i32, bound: Bound, moves: Vec<Move>) -> Self {
+        let (score, chances) = (wdl_model.score(value), wdl_model.chances(value));
         Self { depth: depth as u32, selective_depth: moves.len() as u32, score, chances, bound, moves, value }
     }
 

@@ -39,10 +39,10 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(if others < bar {
             Continue(extension(bar - others, IS_PV, entry.mv.is_some_and(|mv| mv.is_noisy())))
         } else if others >= node.beta && !score::is_decisive(others) {
-            // Multi-cut: a second move reaches beta as well (+14).
+            // Multi-cut: a second move reaches beta as well.
             Break(others)
         } else if entry.score >= node.beta {
-            // The table's move has rivals, so it deserves less effort (+9).
+            // Negative extension: the table's move has rivals, so it deserves less effort.
             Continue(-2)
         } else if node.is_cut {
             Continue(-1)
@@ -52,7 +52,7 @@ impl<I: Isa> Searcher<'_, I> {
     }
 }
 
-/// One ply for a singular move (+27), and more the further the others fall short (+14).
+/// Singular extension: one ply for the only good move, and more the further the others fall short.
 #[inline(always)]
 fn extension(shortfall: i32, is_pv: bool, is_noisy: bool) -> i32 {
     let shortfall = shortfall - params::singular_pv_margin() * i32::from(is_pv);

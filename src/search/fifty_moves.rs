@@ -28,7 +28,7 @@ pub fn is_late_reset(position: &Position, mv: Move) -> bool {
         && (mv.is_capture() || position.moved_piece(mv).kind() == PieceKind::Pawn)
 }
 
-/// Scores fade as the count grows, so entries of the transposition table are shared only between like counts (+5).
+/// Scores fade as the count grows, so entries of the transposition table are shared only between like counts.
 #[inline(always)]
 pub fn key(count: u32) -> u64 {
     u64::from(count.saturating_sub(8) / 8).wrapping_mul(0xD6E8_FEB8_6659_FD93)

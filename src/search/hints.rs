@@ -60,7 +60,7 @@ impl Hints {
         self.checks[position.moved_piece(mv).kind()].contains(mv.to())
     }
 
-    /// For a check that loses nothing (+3), for leaving a square of danger (+2), and for attacking a dearer man.
+    /// For a check that loses nothing, for leaving a square of danger, and for attacking a dearer man.
     #[inline(always)]
     pub fn bonus(&self, position: &Position, mv: Move) -> i32 {
         let is_safe_check = self.is_check(position, mv) && exchange::reaches(position, mv, 0);

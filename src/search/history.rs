@@ -36,9 +36,9 @@ impl Arrival {
 /// An earlier move of the line. A capture calls for other replies than a quiet move to the same square.
 /// The default stands for a pass, or for no move.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Precedent(u16);
+pub struct Continuation(u16);
 
-impl Precedent {
+impl Continuation {
     const COUNT: usize = 2 * Arrival::COUNT;
 
     #[inline(always)]
@@ -83,7 +83,7 @@ pub struct Context {
     /// The quiet move that last cut off in a sibling position.
     pub killer: Option<Move>,
     /// The moves made [`CONTINUATION_PLIES`] ago.
-    pub earlier: [Precedent; CONTINUATION_PLIES.len()],
+    pub earlier: [Continuation; CONTINUATION_PLIES.len()],
 }
 
 type ByArrival<T> = [T; Arrival::COUNT];
@@ -91,13 +91,13 @@ type ByArrival<T> = [T; Arrival::COUNT];
 #[derive(Zeroable)]
 #[repr(align(64))]
 pub struct History {
-    /// By side, whether each of the two squares is attacked, and the squares (~760 with all below).
+    /// Butterfly history: by side, whether each of the two squares is attacked, and the squares.
     main: [[[Counter; 64 * 64]; 4]; Color::COUNT],
-    /// By an earlier move (+45 for the last one). Its colour tells a reply from a follow-up.
-    continuation: [ByArrival<Counter>; Precedent::COUNT],
-    /// By pawn structure (+4).
+    /// Continuation history: by an earlier move. Its colour tells a reply from a follow-up.
+    continuation: [ByArrival<Counter>; Continuation::COUNT],
+    /// Pawn history: by pawn structure.
     pawn: [ByArrival<Counter>; PAWN_STRUCTURES],
-    /// By victim, and whether it is defended (+6).
+    /// Capture history: by victim, and whether it is defended.
     noisy: ByArrival<[[Counter; 2]; PieceKind::COUNT]>,
 }
 
@@ -120,7 +120,7 @@ impl History {
 
     #[inline(always)]
     fn continuations(&self, context: &Context, arrival: Arrival) -> i32 {
-        let after = |earlier: Precedent| self.continuation[earlier.index()][arrival.index()].get();
+        let after = |earlier: Continuation| self.continuation[earlier.index()][arrival.index()].get();
         let [last, second_last, fourth_last] = context.earlier;
         after(last) + after(second_last) + after(fourth_last) / 2
     }
@@ -129,7 +129,7 @@ impl History {
     #[inline(always)]
     pub fn prefetch_quiets(&self, position: &Position, context: &Context) {
         let [last, second_last, fourth_last] = context.earlier;
-        let after = |earlier: Precedent| &self.continuation[earlier.index()];
+        let after = |earlier: Continuation| &self.continuation[earlier.index()];
         let us = position.side_to_move();
         for row in [after(last), after(second_last), after(fourth_last), &self.pawn[pawn_index(position)]] {
             for kind in PieceKind::ALL {
@@ -162,7 +162,7 @@ impl History {
     pub fn update_continuations(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
         let level = self.continuations(context, arrival) / 2;
         for earlier in context.earlier {
-            if earlier != Precedent::default() {
+            if earlier != Continuation::default() {
                 self.continuation[earlier.index()][arrival.index()].add_with_gravity(bonus, level);
             }
         }
@@ -230,7 +230,7 @@ mod tests {
         let arrival = Arrival::of(&position, position.legal_moves()[0]);
         let after = |is_noisy| {
             let mut context = Context::default();
-            context.earlier[0] = Precedent::new(arrival, is_noisy);
+            context.earlier[0] = Continuation::new(arrival, is_noisy);
             context
         };
         let mut history = bytemuck::zeroed_box::<History>();

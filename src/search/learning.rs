@@ -39,7 +39,7 @@ impl<I: Isa> Searcher<'_, I> {
         self.learn_correction(node);
     }
 
-    /// No move answered the opponent's last one, so that was a good move (+4).
+    /// Prior countermove bonus: no move answered the opponent's last one, so that was a good move.
     #[inline(always)]
     fn reward_parent(&mut self, node: &Node) {
         let parent = *self.ancestor(1);
@@ -65,7 +65,7 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    /// A quiet move that cuts off from the table would have earned a bonus had it been searched (+4),
+    /// A quiet move that cuts off from the table would have earned a bonus had it been searched,
     /// and the move that it refutes was tried too early.
     #[inline(always)]
     pub fn learn_from_table_cutoff(&mut self, node: &Node) {
@@ -83,9 +83,10 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    /// A quiet move that lifts the evaluation is probably good, whatever the search finds (+4).
+    /// Static evaluation history: a quiet move that lifts the evaluation is probably good, whatever the search finds.
     #[inline(always)]
-    pub fn learn_from_swing(&mut self, swing: i32) {
+    pub fn learn_from_swing(&mut self, node: &Node) {
+        let Some(swing) = self.swing(node) else { return };
         let parent = *self.ancestor(1);
         if let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy()) {
             let cap = params::history_eval_swing_cap();
@@ -94,7 +95,7 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    /// The evaluation is not to blame for a tactic, and a bound on the wrong side of it says nothing.
+    /// Correction history: the evaluation is not to blame for a tactic, and a bound on the wrong side of it says nothing.
     #[inline(always)]
     fn learn_correction(&mut self, node: &Node) {
         let error = node.best_score - node.static_eval;

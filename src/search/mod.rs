@@ -2,8 +2,6 @@
 //!
 //! Read from the outside in: `threads` starts one `Searcher` for each thread, `deepening` runs its iterations,
 //! `root` searches the root moves, and `node` is the spine that every other position goes through.
-//!
-//! The Elo figure beside a technique is what other engines have published for it, as a guide to what matters.
 
 mod clock;
 mod control;
@@ -47,7 +45,7 @@ pub use events::{Analysis, Bound, Chances, Event, Line, Score, Stats};
 pub use handicap::{ELO_RANGE, Handicap};
 pub use limits::{Clock, Limits};
 pub use options::Options;
-pub use outcome::Outlook;
+pub use outcome::WdlModel;
 pub use searcher::Worker;
 pub use table::Table;
 pub use threads::{Request, search};

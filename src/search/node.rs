@@ -152,12 +152,13 @@ impl<I: Isa> Searcher<'_, I> {
         }
 
         self.evaluate(&mut node);
-        self.note_trend(&mut node);
-        self.revise_reduction::<IS_PV>(&mut node);
+        self.note_improving(&mut node);
+        self.learn_from_swing(&node);
+        self.reduce_in_hindsight::<IS_PV>(&mut node);
         if !IS_PV && let Some(score) = self.prune_node(&node)? {
             return Ok(score);
         }
-        node.reduce_without_table_move::<IS_PV>();
+        node.reduce_internal_iterative::<IS_PV>();
 
         self.prepare_moves(&mut node);
         let table_move_extension = match self.test_singularity::<IS_PV>(&node)? {
@@ -226,13 +227,13 @@ impl<I: Isa> Searcher<'_, I> {
         if node.alpha < score::DRAW && node.excluded.is_none() && self.path.can_force_repetition() {
             (node.alpha, node.best_score) = (self.draw_score(), self.draw_score());
         }
-        // No line from here beats a mate that is already known to be nearer the root.
+        // Mate distance pruning: no line from here beats a mate that is already known to be nearer the root.
         node.alpha = node.alpha.max(score::mated_in(ply));
         node.beta = node.beta.min(score::mate_in(ply + 1));
         (node.alpha >= node.beta).then_some(node.alpha)
     }
 
-    /// A hair off zero, by chance. Among equal draws the search would otherwise keep to one line for ever (+3).
+    /// Draw randomisation: a hair off zero, by chance. Among equal draws the search would otherwise keep to one line for ever.
     #[inline(always)]
     fn draw_score(&self) -> i32 {
         score::DRAW - 1 + (self.nodes & 2) as i32
@@ -249,7 +250,7 @@ impl<I: Isa> Searcher<'_, I> {
         node.was_pv = IS_PV || node.entry.was_pv;
     }
 
-    /// Whether a stored result answers this node (+58).
+    /// Transposition table cutoff: whether a stored result answers this node.
     #[inline(always)]
     pub fn table_suffices(&self, node: &Node) -> bool {
         node.entry.depth >= node.depth && node.entry.decides(node.beta) && node.excluded.is_none()

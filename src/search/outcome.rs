@@ -11,12 +11,12 @@ const SPREAD: [f64; 3] = [63.5, 90.8, 7.5];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]
-pub struct Outlook {
+pub struct WdlModel {
     even_chance: f64,
     spread: f64,
 }
 
-impl Outlook {
+impl WdlModel {
     pub fn of(position: &Position) -> Self {
         let material: u32 =
             PieceKind::ALL.map(|kind| [1, 3, 3, 5, 9, 0][kind] * position.kind(kind).len()).iter().sum();
@@ -60,24 +60,27 @@ mod tests {
     #[test]
     fn mates_count_whole_moves() {
         let values = [score::mate_in(1), score::mate_in(5), score::mated_in(0), score::mated_in(4)];
-        let outlook = Outlook::of(&Position::default());
-        assert_eq!(values.map(|value| outlook.score(value)), [1, 3, 0, -2].map(Score::Mate));
+        let wdl_model = WdlModel::of(&Position::default());
+        assert_eq!(values.map(|value| wdl_model.score(value)), [1, 3, 0, -2].map(Score::Mate));
     }
 
     #[test]
     fn a_draw_shows_as_zero_with_any_material() {
-        for outlook in random_games::positions(5).map(|position| Outlook::of(&position)) {
-            assert_eq!([-1, 0, 1].map(|value| outlook.score(score::DRAW + value)), [Score::Centipawns(0); 3]);
+        for wdl_model in random_games::positions(5).map(|position| WdlModel::of(&position)) {
+            assert_eq!(
+                [-1, 0, 1].map(|value| wdl_model.score(score::DRAW + value)),
+                [Score::Centipawns(0); 3]
+            );
         }
     }
 
     #[test]
     fn a_hundred_centipawns_win_half_the_games_with_any_material() {
-        for outlook in random_games::positions(5).map(|position| Outlook::of(&position)) {
-            let value = (0..).find(|&value| outlook.centipawns(value) >= 100).unwrap();
-            assert!((490..=510).contains(&outlook.chances(value).win));
-            assert_eq!(outlook.chances(-value).loss, outlook.chances(value).win);
-            assert_eq!(outlook.chances(score::mate_in(9)), Chances { win: 1000, draw: 0, loss: 0 });
+        for wdl_model in random_games::positions(5).map(|position| WdlModel::of(&position)) {
+            let value = (0..).find(|&value| wdl_model.centipawns(value) >= 100).unwrap();
+            assert!((490..=510).contains(&wdl_model.chances(value).win));
+            assert_eq!(wdl_model.chances(-value).loss, wdl_model.chances(value).win);
+            assert_eq!(wdl_model.chances(score::mate_in(9)), Chances { win: 1000, draw: 0, loss: 0 });
         }
     }
 }

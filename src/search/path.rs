@@ -107,7 +107,7 @@ impl Path {
         position.has_insufficient_material()
     }
 
-    /// Whether the mover has a move back into a position whose repetition draws (+3).
+    /// Upcoming repetition: whether the mover has a move back into a position whose repetition draws.
     #[inline(always)]
     pub fn can_force_repetition(&self) -> bool {
         let position = self.position();

@@ -1,4 +1,4 @@
-//! Hands out a node's moves, likeliest cutoff first, generating each kind only when it is needed (+30).
+//! The move picker: a node's moves, likeliest cutoff first, with each kind generated only when it is needed.
 
 use arrayvec::ArrayVec;
 

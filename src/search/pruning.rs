@@ -42,7 +42,7 @@ impl<I: Isa> Searcher<'_, I> {
         self.probcut(node)
     }
 
-    /// Far below alpha only a capture could help, so quiescence may confirm the fail low (+9).
+    /// Razoring: far below alpha only a capture could help, so quiescence may confirm the fail low.
     #[inline(always)]
     fn razor(&mut self, node: &Node) -> Searched<Option<i32>> {
         let is_hopeless = node.estimate + params::razor_margin_per_ply() * node.depth < node.alpha;
@@ -57,8 +57,8 @@ impl<I: Isa> Searcher<'_, I> {
         Ok((score <= node.alpha).then_some(score))
     }
 
-    /// If the mover could pass and still reach beta, some real move will (+85). That fails in zugzwang,
-    /// so the mover needs a piece, and a deep cutoff is verified by a search with no passes.
+    /// Null move pruning: if the mover could pass and still reach beta, some real move will. That fails
+    /// in zugzwang, so the mover needs a piece, and a deep cutoff is verified by a search with no passes.
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Searched<Option<i32>> {
         let surplus_needed = params::null_move_surplus() - params::null_move_surplus_per_ply() * node.depth;
@@ -93,7 +93,7 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(Some(if score::is_win(score) { node.beta } else { score }))
     }
 
-    /// A capture that beats beta by a wide margin at a shallow depth will beat beta at the full one (+7).
+    /// ProbCut: a capture that beats beta by a wide margin at a shallow depth will beat beta at the full one.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Searched<Option<i32>> {
         let raised =
@@ -145,12 +145,13 @@ impl<I: Isa> Searcher<'_, I> {
             let threshold = noisy_exchange_threshold(node.depth, candidate.history);
             return (is_futile || !exchange::reaches(position, mv, threshold)) && !self.is_desperate(node);
         }
-        // A check forces the reply, so only a costly one is skipped (+3).
+        // A check forces the reply, so only a costly one is skipped.
         if checks_directly(position, mv) {
             return !exchange::reaches(position, mv, -params::exchange_check_per_ply() * node.depth)
                 && !self.is_desperate(node);
         }
-        // Late quiet moves (+14), and those that cannot lift the evaluation to alpha (+8).
+        // Late move pruning and futility pruning: a late quiet move, or one that cannot lift the evaluation
+        // to alpha, is seldom best.
         let is_late =
             node.move_count > late_move_limit(node.depth, node.improving) + late_move_allowance(node);
         let hope = candidate.history / params::futility_history_divisor();
@@ -160,7 +161,8 @@ impl<I: Isa> Searcher<'_, I> {
             picker.keep_only_checks(position);
             return true;
         }
-        // Moves that have failed again and again (+5), and those that hang material (+18).
+        // History pruning and static exchange evaluation pruning: nor is one that has failed again and again,
+        // or that hangs material.
         let has_bad_history = node.depth <= params::history_pruning_depth()
             && candidate.history < -params::history_pruning_per_ply() * node.depth;
         let threshold = -params::exchange_quiet_per_ply_squared() * reduced_depth * reduced_depth;
@@ -196,7 +198,7 @@ impl<I: Isa> Searcher<'_, I> {
     }
 }
 
-/// A shallower search has already beaten beta by a wide margin.
+/// ProbCut from the table: a shallower search has already beaten beta by a wide margin.
 #[inline(always)]
 fn table_probcut(node: &Node) -> Option<i32> {
     let (entry, raised) = (&node.entry, node.beta + params::probcut_table_margin());
@@ -204,7 +206,7 @@ fn table_probcut(node: &Node) -> Option<i32> {
     (is_proof && entry.score >= raised && !score::is_decisive(entry.score)).then_some(raised)
 }
 
-/// So far above beta that the opponent will not recover in the depth left (+73).
+/// Reverse futility pruning: so far above beta that the opponent will not recover in the depth left.
 #[inline(always)]
 fn reverse_futility(node: &Node) -> Option<i32> {
     let doubt = node.uncertainty * params::reverse_futility_uncertainty_percent() / 100

@@ -1,4 +1,4 @@
-//! Beyond the nominal depth, captures are played out until the position is quiet enough to evaluate (~155).
+//! Quiescence search: past the nominal depth, captures are played out until the position is quiet.
 
 use super::{
     Bound, exchange,
@@ -85,7 +85,7 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(node.best_score)
     }
 
-    /// Skips late captures (+6) and those that cannot lift the evaluation to alpha (+2).
+    /// Delta pruning: skips captures that cannot lift the evaluation to alpha, and late ones.
     /// Recaptures, promotions and checks are always tried.
     #[inline(always)]
     fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {

@@ -37,9 +37,9 @@ impl Logarithms {
 }
 
 impl Node {
-    /// An important node that the table knows no move for was not important before (+5).
+    /// Internal iterative reduction: with no table move the ordering is poor, so search a ply less.
     #[inline(always)]
-    pub fn reduce_without_table_move<const IS_PV: bool>(&mut self) {
+    pub fn reduce_internal_iterative<const IS_PV: bool>(&mut self) {
         let is_deep = self.depth >= params::no_move_reduction_depth();
         if (IS_PV || self.is_cut) && is_deep && self.entry.mv.is_none() && self.excluded.is_none() {
             self.depth -= 1;
@@ -69,8 +69,9 @@ impl<I: Isa> Searcher<'_, I> {
         Candidate { mv, history, base_reduction: reduction - history / params::reduction_history_divisor() }
     }
 
-    /// The first move gets the node's full window. The others need only be shown no better, which a null window
-    /// (+12) and a reduced depth (+128) do cheaply; one that surprises is searched again in earnest.
+    /// Principal variation search with late move reductions: only the first move gets the full window. The others
+    /// need only be shown no better, which a null window and less depth do cheaply. One that surprises is
+    /// searched again.
     #[inline(always)]
     pub fn search_move<const IS_PV: bool>(
         &mut self,
@@ -94,7 +95,7 @@ impl<I: Isa> Searcher<'_, I> {
             score = -self.search::<NON_PV>(-alpha - 1, -alpha, reduced, true)?;
             self.frames.at(ply).reduction = 0;
             if score > alpha && reduced < depth {
-                // How far it beat the best move so far hints at what it deserves (+6).
+                // How far it beat the best move so far hints at what it deserves.
                 depth += i32::from(score > node.best_score + params::deeper_margin() + 2 * depth);
                 depth -= i32::from(score < node.best_score + params::shallower_margin());
             }
@@ -116,9 +117,10 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(score)
     }
 
-    /// The parent reduced this node before seeing its evaluation. Now that it is known, think again (+6).
+    /// Hindsight reduction: the parent reduced this node before seeing its evaluation, which may call for
+    /// a ply more or less.
     #[inline(always)]
-    pub fn revise_reduction<const IS_PV: bool>(&self, node: &mut Node) {
+    pub fn reduce_in_hindsight<const IS_PV: bool>(&self, node: &mut Node) {
         let Some(swing) = self.swing(node) else { return };
         let reduction = self.ancestor(1).reduction;
         if reduction >= params::hindsight_deepen_reduction() && swing > 0 {
@@ -129,7 +131,7 @@ impl<I: Isa> Searcher<'_, I> {
     }
 }
 
-/// Most terms are worth 6 to 11.
+/// Late move reductions: how much less to search a move, by all that speaks for and against it.
 #[inline(always)]
 fn reduction<const IS_PV: bool>(
     node: &Node,

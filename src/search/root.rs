@@ -47,7 +47,7 @@ impl<I: Isa> Searcher<'_, I> {
         self.probe_table::<PV>(&mut node);
         node.entry.mv = root.favourite.or(node.entry.mv);
         self.evaluate(&mut node);
-        self.note_trend(&mut node);
+        self.note_improving(&mut node);
         self.prepare_moves(&mut node);
 
         let taken = root.moves.iter().filter(|root_move| root_move.is_taken).count();
@@ -98,7 +98,7 @@ impl<I: Isa> Searcher<'_, I> {
         let shown = tablebase::shown_value(ranking, score);
         let is_known_draw = ranking.result == Some(0)
             || endgame::is_known_draw(&self.shared.request.game.position().after(moves[0]));
-        let line = Line::new(self.shared.outlook, self.root_depth, shown, bound, moves);
+        let line = Line::new(self.shared.wdl_model, self.root_depth, shown, bound, moves);
         Line {
             value: score,
             selective_depth: line.selective_depth.max(self.selective_depth as u32),

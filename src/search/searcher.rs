@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 use super::{
     Event, MAX_PLY,
     correction::Corrections,
-    history::{Arrival, CONTINUATION_PLIES, Context, History, Precedent},
+    history::{Arrival, CONTINUATION_PLIES, Context, Continuation, History},
     path::{PLIES, Path},
     reduction::Logarithms,
     score,
@@ -91,8 +91,8 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn precedent(&self) -> Precedent {
-        Precedent::new(self.arrival, self.mv.is_some_and(Move::is_noisy))
+    fn continuation_key(&self) -> Continuation {
+        Continuation::new(self.arrival, self.mv.is_some_and(Move::is_noisy))
     }
 }
 
@@ -209,9 +209,9 @@ impl<'a, I: Isa> Searcher<'a, I> {
     pub fn context(&self) -> Context {
         let [last, second_last, fourth_last] = CONTINUATION_PLIES;
         let earlier = [
-            self.ancestor(last).precedent(),
-            self.ancestor(second_last).precedent(),
-            self.ancestor(fourth_last).precedent(),
+            self.ancestor(last).continuation_key(),
+            self.ancestor(second_last).continuation_key(),
+            self.ancestor(fourth_last).continuation_key(),
         ];
         Context { threats: self.position().threats(), killer: self.ancestor(0).killer, earlier }
     }

@@ -1,4 +1,4 @@
-//! The tablebases' part in a search: they rank the root moves, or else end nodes inside the tree (+3).
+//! The tablebases' part in a search: they rank the root moves, or else end nodes inside the tree.
 
 use std::sync::atomic::Ordering::Relaxed;
 

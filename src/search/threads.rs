@@ -7,8 +7,8 @@ use std::{
 };
 
 use super::{
-    Analysis, Bound, Chances, Control, Event, Handicap, Limits, Line, Options, Outlook, Stats, Table, Worker,
-    clock::Timer, root::RootMove, score, searcher::Searcher, tablebase,
+    Analysis, Bound, Chances, Control, Event, Handicap, Limits, Line, Options, Stats, Table, WdlModel,
+    Worker, clock::Timer, root::RootMove, score, searcher::Searcher, tablebase,
 };
 use crate::{
     chess::{Game, Move, Position},
@@ -37,7 +37,7 @@ pub struct Shared<'a> {
     pub request: &'a Request<'a>,
     pub table: &'a Table,
     pub timer: Timer,
-    pub outlook: Outlook,
+    pub wdl_model: WdlModel,
     /// Never empty. The first has the highest priority.
     pub root_moves: Vec<RootMove>,
     /// Nodes with at most this many pieces are probed in the tablebases.
@@ -68,7 +68,7 @@ impl<'a> Shared<'a> {
             request,
             table,
             timer,
-            outlook: Outlook::of(request.game.position()),
+            wdl_model: WdlModel::of(request.game.position()),
             root_moves,
             probe_pieces,
             nodes: AtomicU64::new(0),
@@ -172,14 +172,14 @@ pub fn search(
 
 /// The result of a position with no legal move.
 fn final_line(position: &Position) -> Line {
-    let outlook = Outlook::of(position);
+    let wdl_model = WdlModel::of(position);
     if position.in_check() {
-        return Line::new(outlook, 0, score::mated_in(0), Bound::Exact, Vec::new());
+        return Line::new(wdl_model, 0, score::mated_in(0), Bound::Exact, Vec::new());
     }
-    Line { chances: Chances::CERTAIN_DRAW, ..Line::new(outlook, 0, score::DRAW, Bound::Exact, Vec::new()) }
+    Line { chances: Chances::CERTAIN_DRAW, ..Line::new(wdl_model, 0, score::DRAW, Bound::Exact, Vec::new()) }
 }
 
-/// Each thread backs its move by its depth and score (+12 on 8 threads). A proven result overrides the vote:
+/// Thread voting: each backs its move by its depth and score. A proven result overrides the vote:
 /// the quickest win, and of losses the quickest too, as only that thread has seen the best attack.
 fn elect(lines: &[Line]) -> usize {
     let worst = lines.iter().map(|line| line.value).min().unwrap_or(0);
@@ -200,7 +200,7 @@ mod tests {
     fn elected(votes: &[(usize, i32, i32)]) -> usize {
         let moves = Position::default().legal_moves();
         let line = |&(mv, depth, value): &(usize, i32, i32)| {
-            Line::new(Outlook::of(&Position::default()), depth, value, Bound::Exact, vec![moves[mv]])
+            Line::new(WdlModel::of(&Position::default()), depth, value, Bound::Exact, vec![moves[mv]])
         };
         elect(&votes.iter().map(line).collect::<Vec<_>>())
     }
