@@ -66,6 +66,14 @@ pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
         | (pawns & !Bitboard::file(7)).shift(color.forward() + 1)
 }
 
+/// Every square that a king on one of `squares` would attack.
+#[inline(always)]
+pub fn kings(squares: Bitboard) -> Bitboard {
+    let beside = (squares.0 & !Bitboard::file(0).0) >> 1 | (squares.0 & !Bitboard::file(7).0) << 1;
+    let row = beside | squares.0;
+    Bitboard(beside | row << 8 | row >> 8)
+}
+
 #[inline(always)]
 pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     match piece.kind() {

@@ -70,7 +70,7 @@ impl Board {
                 diagonal[lane],
                 straight[lane],
                 diagonal[2 + lane] | straight[2 + lane],
-                reach::king(own & self.by_kind[King]),
+                attacks::kings(own & self.by_kind[King]),
             ];
             for kind in PieceKind::ALL {
                 self.threats[Piece::new(color, kind)] = reached[kind] & victims;

@@ -1,13 +1,11 @@
 //! The network file: a header that gives the shape, then the weights. `tuning/FORMATS.md` has the layout.
 
-use std::{fs::File, io::Read, path::Path};
-
 use bytemuck::{Pod, Zeroable};
 
 use super::{
     inputs::RELATIONS,
-    network::{MAX_OUTPUT_WEIGHT, Network, Weights},
     shape::Shape,
+    weights::{MAX_OUTPUT_WEIGHT, Weights},
 };
 use crate::memory::OutOfMemory;
 
@@ -19,8 +17,6 @@ const MAGIC: [u8; 8] = *b"FERZNNUE";
 const VERSION: u32 = 2;
 /// The checksum covers everything from this offset on.
 const CHECKED_FROM: usize = 16;
-/// More than the largest shape needs.
-const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Why a network cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,17 +52,6 @@ struct Header {
     output_buckets: u8,
     mirrored: u8,
     king_buckets: [u8; 64],
-}
-
-impl Network {
-    /// Reads a network file.
-    pub fn load(path: &Path) -> Result<Self, NetworkError> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
-            .map_err(|error| NetworkError::Unreadable(error.to_string()))?;
-        Self::from_bytes(&bytes)
-    }
 }
 
 impl<'a> Weights<&'a [u8], &'a [u8]> {

@@ -13,12 +13,14 @@ mod reach;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 #[cfg(feature = "internals")]
 pub use self::{
     board::Board,
     inputs::{Inputs, RELATIONS},
-    network::{ACTIVATION_SCALE, MAX_EVAL, MAX_OUTPUT_WEIGHT, SCORE_SCALE, Weights},
+    network::MAX_EVAL,
     shape::{FEATURES_PER_BUCKET, Shape, View},
+    weights::{ACTIVATION_SCALE, MAX_OUTPUT_WEIGHT, SCORE_SCALE, Weights},
 };
 pub use self::{evaluator::Evaluator, file::NetworkError, network::Network};

@@ -1,6 +1,6 @@
 //! A network's weights in memory, and the arithmetic of its two layers.
 
-use std::sync::Arc;
+use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
@@ -10,43 +10,20 @@ use super::{
     board::Board,
     inputs::Inputs,
     shape::{Shape, View},
+    weights::{ACTIVATION_SCALE, SCORE_SCALE, Weights},
 };
 use crate::{
     memory::{HugeSlice, OutOfMemory},
     simd::{self, Block, ByteBlock, Isa, LANES},
 };
 
-/// The integer that stands for 1.0 in the first layer, where the activation clips.
-pub const ACTIVATION_SCALE: i16 = 255;
-/// An output weight times a clipped activation must fit 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / ACTIVATION_SCALE;
-/// The evaluation is the output times this; the expected result is the sigmoid of the output.
-pub const SCORE_SCALE: i32 = 400;
 /// Evaluations are clamped to this, whatever the weights.
 pub const MAX_EVAL: i32 = 16_000;
 
+/// More than the largest shape needs.
+const MAX_FILE_BYTES: u64 = 256 << 20;
 /// Of each row of a relation: all of it, at a threat width of 256.
 const PREFETCHED_LINES: usize = 4;
-
-/// A network as plain integers, in the order of its file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights<Features = Vec<i16>, Relations = Vec<i8>> {
-    /// The dimensions.
-    pub shape: Shape,
-    /// The integer that stands for 1.0 in `output_weights`.
-    pub output_scale: u16,
-    /// A row for each feature, scaled by [`ACTIVATION_SCALE`].
-    pub feature_weights: Features,
-    /// One row, scaled alike.
-    pub feature_biases: Vec<i16>,
-    /// For each output bucket, a row for the mover and a row for the opponent.
-    pub output_weights: Vec<i16>,
-    /// One for each output bucket, scaled by [`ACTIVATION_SCALE`] squared times `output_scale`.
-    pub output_biases: Vec<i32>,
-    /// A row of the threat width for each threat and pawn pair, scaled as the features are. Most rows of
-    /// an update are these, and with eight bits twice as many fit the cache.
-    pub relation_weights: Relations,
-}
 
 /// A network laid out for evaluation.
 pub struct Network {
@@ -72,6 +49,15 @@ impl Network {
         static EMBEDDED: Lazy<Result<Arc<Network>, NetworkError>> =
             Lazy::new(|| Network::from_bytes(Network::EMBEDDED_FILE).map(Arc::new));
         EMBEDDED.clone()
+    }
+
+    /// Reads a network file.
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+            .map_err(|error| NetworkError::Unreadable(error.to_string()))?;
+        Self::from_bytes(&bytes)
     }
 
     /// Reads the bytes of a network file.
@@ -207,27 +193,4 @@ fn on_huge_pages<T: Pod>(bytes: &[u8]) -> Result<HugeSlice<T>, OutOfMemory> {
     let mut blocks = HugeSlice::zeroed(bytes.len() / size_of::<T>(), 1)?;
     bytemuck::cast_slice_mut(&mut blocks).copy_from_slice(bytes);
     Ok(blocks)
-}
-
-#[cfg(test)]
-impl Weights {
-    /// Random weights within `spread`, with every kind of bucket in use.
-    pub(crate) fn random(width: usize, threat_width: usize, spread: i16) -> Self {
-        use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-        let king_buckets = std::array::from_fn(|square| (square / 2 % 3) as u8);
-        let shape = Shape { width, threat_width, mirrored: true, king_buckets, output_buckets: 4 };
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(width as u64);
-        let mut values = |count, limit: i16| (0..count).map(|_| rng.random_range(-limit..=limit)).collect();
-        Self {
-            shape,
-            output_scale: 64,
-            feature_weights: values(shape.features() * width, spread),
-            feature_biases: values(width, spread),
-            output_weights: values(2 * shape.output_buckets * width, MAX_OUTPUT_WEIGHT),
-            output_biases: vec![-900_000, 0, 50_000, 700_000],
-            relation_weights: (0..super::inputs::RELATIONS * threat_width)
-                .map(|_| rng.random_range(-spread / 2..=spread / 2) as i8)
-                .collect(),
-        }
-    }
 }

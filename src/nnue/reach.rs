@@ -26,13 +26,6 @@ pub fn knights(mut sets: Sets) -> Sets {
     sets
 }
 
-/// Unlike a look-up, this takes any number of kings, as a damaged training record may have.
-#[inline(always)]
-pub fn king(Bitboard(king): Bitboard) -> Bitboard {
-    let beside = king << 1 & landing(1) | king >> 1 & landing(-1);
-    Bitboard(beside | (beside | king) << 8 | (beside | king) >> 8)
-}
-
 /// A Kogge-Stone fill: rays grow by one square, then two, then four, as far as the squares are empty.
 #[inline(always)]
 fn slide<const FILES: i32, const RANKS: i32>(mut sets: Sets, occupied: Bitboard) -> Sets {

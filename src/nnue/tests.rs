@@ -2,10 +2,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{
-    Evaluator, Network,
-    network::{MAX_EVAL, Weights},
-};
+use super::{Evaluator, Network, network::MAX_EVAL, weights::Weights};
 use crate::{
     chess::{Color, Game, MoveKind, PieceKind, Position, Square, Variant, attacks, random_games},
     simd::{CpuLevel, with_isa},

@@ -5,12 +5,14 @@ use std::cmp::Reverse;
 use super::{
     Analysis, Bound, Event, Line, MAX_DEPTH, Score,
     clock::Trend,
-    node::Node,
     params,
     root::Root,
     score::{self, INFINITY},
-    searcher::{QUIET_PERIOD, Searched, Searcher},
     tablebase,
+    tree::{
+        node::Node,
+        searcher::{QUIET_PERIOD, Searched, Searcher},
+    },
 };
 use crate::simd::Isa;
 

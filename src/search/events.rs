@@ -2,35 +2,8 @@
 
 use std::time::Duration;
 
-use super::WdlModel;
+use super::{Chances, Score, WdlModel};
 use crate::chess::Move;
-
-/// A position's value for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Score {
-    /// An estimate, scaled so that 100 is an even chance of winning.
-    Centipawns(i32),
-    /// Mate in this many moves. Negative when the side to move gets mated, and zero when it is mated already.
-    Mate(i32),
-    /// A won ending of the tablebases is reached in this many half-moves. From inside one, they count to the
-    /// next capture, pawn move or mate.
-    TablebaseWin(u32),
-    /// The same for a lost ending.
-    TablebaseLoss(u32),
-}
-
-/// How games between engines of Ferz's strength end from a score, for the side to move. The three sum to 1000.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Chances {
-    /// Wins in a thousand games.
-    pub win: u32,
-    /// Draws in a thousand games.
-    pub draw: u32,
-    /// Losses in a thousand games.
-    pub loss: u32,
-}
 
 /// How a score relates to the true value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,10 +82,6 @@ pub enum Event {
     Progress(Stats),
     /// A tablebase or book has turned out to be unreadable, or threads would not start. The search does without.
     Fault(String),
-}
-
-impl Chances {
-    pub(crate) const CERTAIN_DRAW: Self = Self { win: 0, draw: 1000, loss: 0 };
 }
 
 impl Line {

@@ -1,54 +1,43 @@
 //! Alpha-beta search with its move ordering, transposition table, time management and threads.
 //!
 //! Read from the outside in: `threads` starts one `Searcher` for each thread, `deepening` runs its iterations,
-//! `root` searches the root moves, and `node` is the spine that every other position goes through.
+//! `root` searches the root moves, and `tree::node` is the spine that every other position goes through.
+//! The steps in `tree` draw on `order`, `eval` and `state`, which know nothing of them.
 
 mod clock;
 mod control;
-mod correction;
-mod cuckoo;
 mod deepening;
-mod endgame;
-#[cfg(all(test, feature = "syzygy"))]
-mod endgame_proofs;
-mod evaluation;
+mod eval;
 mod events;
-pub mod exchange;
-mod extension;
-mod fifty_moves;
 mod handicap;
-mod hints;
-mod history;
-mod kpk;
-mod learning;
 mod limits;
-mod mating;
-mod node;
 mod options;
+mod order;
 mod outcome;
 pub mod params;
-mod path;
-mod picker;
-mod pruning;
-mod quiescence;
-mod reduction;
+mod request;
 mod root;
 mod score;
-mod searcher;
-mod stalemate;
-mod table;
+mod shared;
+mod state;
 mod tablebase;
 mod threads;
+mod tree;
 
-pub use control::Control;
-pub use events::{Analysis, Bound, Chances, Event, Line, Score, Stats};
-pub use handicap::{ELO_RANGE, Handicap};
-pub use limits::{Clock, Limits};
-pub use options::Options;
-pub use outcome::WdlModel;
-pub use searcher::Worker;
-pub use table::Table;
-pub use threads::{Request, search};
+#[cfg(feature = "internals")]
+pub use self::order::exchange;
+pub use self::{
+    control::Control,
+    events::{Analysis, Bound, Event, Line, Stats},
+    handicap::{ELO_RANGE, Handicap},
+    limits::{Clock, Limits},
+    options::Options,
+    outcome::{Chances, Score, WdlModel},
+    request::Request,
+    state::table::Table,
+    threads::search,
+    tree::searcher::Worker,
+};
 
 /// No line is followed further than this many half-moves.
 const MAX_PLY: usize = 240;

@@ -1,7 +1,38 @@
 //! What a score means: the chances of winning, drawing and losing with it, by a model of Ferz's own games.
 
-use super::{Chances, Score, score};
+use super::score;
 use crate::chess::{PieceKind, Position};
+
+/// A position's value for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// An estimate, scaled so that 100 is an even chance of winning.
+    Centipawns(i32),
+    /// Mate in this many moves. Negative when the side to move gets mated, and zero when it is mated already.
+    Mate(i32),
+    /// A won ending of the tablebases is reached in this many half-moves. From inside one, they count to the
+    /// next capture, pawn move or mate.
+    TablebaseWin(u32),
+    /// The same for a lost ending.
+    TablebaseLoss(u32),
+}
+
+/// How games between engines of Ferz's strength end from a score, for the side to move. The three sum to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chances {
+    /// Wins in a thousand games.
+    pub win: u32,
+    /// Draws in a thousand games.
+    pub draw: u32,
+    /// Losses in a thousand games.
+    pub loss: u32,
+}
+
+impl Chances {
+    pub(crate) const CERTAIN_DRAW: Self = Self { win: 0, draw: 1000, loss: 0 };
+}
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.

@@ -1,34 +1,17 @@
 //! The root node. It differs from the others in that it prunes nothing and must come back with a line.
 
 use super::{
-    Bound, Chances, Event, Line, Score, endgame,
-    node::{Node, PV, Refuted},
-    picker::Picker,
-    searcher::{QUIET_PERIOD, Searched, Searcher},
+    Bound, Chances, Event, Line, Score,
+    eval::endgame,
+    order::picker::Picker,
+    shared::RootMove,
     tablebase,
+    tree::{
+        node::{Node, PV, Refuted},
+        searcher::{QUIET_PERIOD, Searched, Searcher},
+    },
 };
-use crate::{chess::Move, simd::Isa, syzygy::Ranking};
-
-/// A move that the search may choose.
-#[derive(Clone)]
-pub struct RootMove {
-    pub mv: Move,
-    /// What the tablebases say of it.
-    pub ranking: Ranking,
-    /// Whether limited strength has chosen it, so that the first line must be about it.
-    pub is_chosen: bool,
-    /// Nodes spent on it in this search.
-    pub nodes: u64,
-    /// Whether an earlier line of this iteration already starts with it.
-    pub is_taken: bool,
-}
-
-impl RootMove {
-    /// Only the moves of the highest priority compete for a line.
-    pub fn priority(&self, by_distance: bool) -> (bool, i32, i32) {
-        (self.is_chosen, self.ranking.rank, if by_distance { -self.ranking.distance } else { 0 })
-    }
-}
+use crate::{chess::Move, simd::Isa};
 
 /// The search for one line: the best among the root moves not yet taken.
 pub struct Root {

@@ -1,123 +1,20 @@
 //! Lazy SMP: every thread runs the same search, and they help each other through the transposition table.
 
-use std::{
-    cmp::Reverse,
-    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    thread,
-};
+use std::{sync::atomic::Ordering::Relaxed, thread};
 
 use super::{
-    Analysis, Bound, Chances, Control, Event, Handicap, Limits, Line, Options, Stats, Table, WdlModel,
-    Worker, clock::Timer, root::RootMove, score, searcher::Searcher, tablebase,
+    Analysis, Bound, Chances, Event, Line, Stats, WdlModel,
+    request::Request,
+    score,
+    shared::Shared,
+    state::table::Table,
+    tree::searcher::{Searcher, Worker},
 };
 use crate::{
-    chess::{Game, Move, Position},
+    chess::Position,
     memory,
     simd::{CpuLevel, with_isa},
-    syzygy::{Ranking, Tablebases},
 };
-
-/// Everything that one search is asked to do.
-pub struct Request<'a> {
-    pub game: &'a Game,
-    pub limits: &'a Limits,
-    pub control: &'a Control,
-    pub options: &'a Options,
-    pub tablebases: &'a Tablebases,
-    pub handicap: Option<Handicap>,
-    /// The move that a search with a handicap has chosen, and that this one is to score.
-    pub chosen: Option<Move>,
-    /// No iteration starts after this many nodes.
-    pub soft_nodes: Option<u64>,
-    pub level: CpuLevel,
-}
-
-/// What the threads of one search share.
-pub struct Shared<'a> {
-    pub request: &'a Request<'a>,
-    pub table: &'a Table,
-    pub timer: Timer,
-    pub wdl_model: WdlModel,
-    /// Never empty. The first has the highest priority.
-    pub root_moves: Vec<RootMove>,
-    /// Nodes with at most this many pieces are probed in the tablebases.
-    pub probe_pieces: u32,
-    pub nodes: AtomicU64,
-    pub tablebase_hits: AtomicU64,
-    threads: u64,
-    main_has_finished: AtomicBool,
-}
-
-impl<'a> Shared<'a> {
-    fn new(request: &'a Request, table: &'a Table, moves: &[Move], threads: usize) -> Self {
-        let timer =
-            Timer::new(request.limits, request.control, request.options.move_overhead, moves.len() == 1);
-        let (rankings, probe_pieces) = tablebase::plan(request, moves);
-        let tablebase_hits = rankings.as_ref().map_or(0, Vec::len) as u64;
-        let rankings = rankings.unwrap_or_else(|| vec![Ranking::default(); moves.len()]);
-        let root_move = |(&mv, ranking)| RootMove {
-            mv,
-            ranking,
-            is_chosen: request.chosen == Some(mv),
-            nodes: 0,
-            is_taken: false,
-        };
-        let mut root_moves: Vec<_> = moves.iter().zip(rankings).map(root_move).collect();
-        root_moves.sort_by_key(|root_move| Reverse(root_move.priority(false)));
-        Self {
-            request,
-            table,
-            timer,
-            wdl_model: WdlModel::of(request.game.position()),
-            root_moves,
-            probe_pieces,
-            nodes: AtomicU64::new(0),
-            tablebase_hits: AtomicU64::new(tablebase_hits),
-            threads: threads as u64,
-            main_has_finished: AtomicBool::new(false),
-        }
-    }
-
-    pub fn line_count(&self) -> usize {
-        self.request.options.multi_pv.clamp(1, self.root_moves.len())
-    }
-
-    pub fn ranking(&self, mv: Move) -> Ranking {
-        self.root_moves
-            .iter()
-            .find(|root_move| root_move.mv == mv)
-            .map(|root_move| root_move.ranking)
-            .unwrap_or_default()
-    }
-
-    /// How many nodes a thread may search before it looks at the limits again. Zero if none are left.
-    pub fn nodes_until_poll(&self, most: u64) -> u64 {
-        let left =
-            self.request.limits.nodes.map(|limit| limit.max(1).saturating_sub(self.nodes.load(Relaxed)));
-        left.map_or(most, |left| left.div_ceil(self.threads).min(most))
-    }
-
-    /// Every thread watches the clock, as the main one may be waiting for a core.
-    pub fn must_stop(&self) -> bool {
-        self.main_has_finished.load(Relaxed)
-            || self.request.control.is_stopped()
-            || self.request.tablebases.has_failed()
-            || self.timer.is_out_of_time(self.timer.elapsed())
-    }
-
-    pub fn stats(&self) -> Stats {
-        Stats {
-            nodes: self.nodes.load(Relaxed),
-            elapsed: self.timer.elapsed(),
-            hash_permille: self.table.permille_full(),
-            tablebase_hits: self.tablebase_hits.load(Relaxed),
-        }
-    }
-
-    fn run(&'a self, worker: &'a mut Worker, sink: Option<&'a mut dyn FnMut(Event)>) -> Vec<Line> {
-        with_isa!(self.request.level, |isa| Searcher::new(isa, self, worker, sink).deepen())
-    }
-}
 
 /// Searches on the calling thread with `main`, and on one more thread for each of `helpers`.
 /// Helpers that the system refuses a thread are reported and dropped.
@@ -146,7 +43,7 @@ pub fn search(
         let mut running = Vec::new();
         // If time runs out while hundreds start, fewer do the work.
         for worker in helpers[..granted].iter_mut().take_while(|_| !shared.must_stop()) {
-            let Ok(helper) = thread::Builder::new().spawn_scoped(scope, move || shared.run(worker, None))
+            let Ok(helper) = thread::Builder::new().spawn_scoped(scope, move || deepen(shared, worker, None))
             else {
                 granted = running.len();
                 break;
@@ -156,7 +53,7 @@ pub fn search(
         if granted < wanted {
             sink(Event::Fault(format!("Threads: the system grants only {} of {}", 1 + granted, 1 + wanted)));
         }
-        let lines = shared.run(main, Some(&mut |event| sink(event)));
+        let lines = deepen(shared, main, Some(&mut |event| sink(event)));
         shared.main_has_finished.store(true, Relaxed);
         let finished = running.into_iter().filter_map(|helper| helper.join().ok()?.into_iter().next());
         (lines, finished.collect::<Vec<_>>())
@@ -168,6 +65,14 @@ pub fn search(
         lines = vec![lines.swap_remove(winner)];
     }
     Analysis { lines, stats: shared.stats() }
+}
+
+fn deepen<'a>(
+    shared: &'a Shared,
+    worker: &'a mut Worker,
+    sink: Option<&'a mut dyn FnMut(Event)>,
+) -> Vec<Line> {
+    with_isa!(shared.request.level, |isa| Searcher::new(isa, shared, worker, sink).deepen())
 }
 
 /// The result of a position with no legal move.

@@ -1,7 +1,7 @@
 //! `bench`: a fixed search whose node count is a signature of how the engine plays, and a measure of its speed.
 
 use super::{
-    command::number,
+    number::number,
     options::{HASH_RANGE, THREADS_RANGE},
     output::Output,
 };

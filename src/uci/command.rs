@@ -1,6 +1,6 @@
 //! From a line of input to a typed command.
 
-use super::{bench::Bench, genfens::GenFens, go::Go, moves};
+use super::{bench::Bench, genfens::GenFens, go::Go, moves, number::number};
 use crate::{
     chess::{Game, Position, Variant},
     notation::{FenError, Quoted},
@@ -84,22 +84,6 @@ pub fn parse_line(line: &str, variant: Variant) -> Option<String> {
 
 /// A count at this depth would take longer than a lifetime in all but the barest positions.
 const MAX_PERFT_DEPTH: u8 = 32;
-
-/// Reads a number, or says what was wanted.
-pub fn number<T>(what: &str, text: &str, range: std::ops::RangeInclusive<T>) -> Result<T, String>
-where
-    T: std::str::FromStr + PartialOrd + std::fmt::Display,
-{
-    let fault = || {
-        format!(
-            "{what} must be a whole number from {} to {}, not {}",
-            range.start(),
-            range.end(),
-            Quoted(text)
-        )
-    };
-    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(fault)
-}
 
 /// The first word and the rest, both trimmed.
 pub fn first_word(text: &str) -> (&str, &str) {

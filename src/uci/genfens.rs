@@ -4,7 +4,7 @@ use std::{error::Error, fs, path::Path};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
-use super::{command::number, output::Output};
+use super::{number::number, output::Output};
 use crate::{
     chess::{Game, Position, Status, Variant},
     engine::{Control, Engine, Limits, Score},

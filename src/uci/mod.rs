@@ -9,6 +9,7 @@ mod genfens;
 mod go;
 mod log;
 mod moves;
+mod number;
 mod options;
 mod output;
 mod prompt;

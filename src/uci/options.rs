@@ -7,7 +7,10 @@ use std::{
     time::Duration,
 };
 
-use super::{command::number, moves::Spelling, output::Output};
+use super::{
+    number::number,
+    output::{Output, Settings},
+};
 use crate::{
     chess::Variant,
     engine::{DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Options},
@@ -17,13 +20,6 @@ use crate::{
 
 pub const HASH_RANGE: RangeInclusive<i32> = 1..=1 << 20;
 pub const THREADS_RANGE: RangeInclusive<i32> = 1..=1024;
-
-/// The options that belong to the protocol, not to the engine.
-#[derive(Clone, Copy, Default)]
-pub struct Settings {
-    pub spelling: Spelling,
-    pub shows_chances: bool,
-}
 
 enum Kind {
     /// Its default and range.

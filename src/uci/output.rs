@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     log::{self, Log},
-    options::Settings,
+    moves::Spelling,
 };
 use crate::{
     chess::Move,
@@ -19,6 +19,13 @@ use crate::{
 
 /// Hosts have no word for a tablebase result, and by custom read scores near this as one.
 const TABLEBASE_CENTIPAWNS: i64 = 20_000;
+
+/// The options that belong to the protocol, not to the engine.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub spelling: Spelling,
+    pub shows_chances: bool,
+}
 
 #[derive(Clone)]
 pub struct Output(Arc<Mutex<State>>);

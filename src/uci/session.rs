@@ -13,8 +13,8 @@ use super::{
     command::{self, Command, Parsed},
     go::Go,
     moves,
-    options::{self, Action, Settings},
-    output::Output,
+    options::{self, Action},
+    output::{Output, Settings},
     prompt,
 };
 use crate::{

@@ -1,7 +1,6 @@
 //! The toolkit that takes Ferz from nothing to a tested network.
 
 mod child;
-mod export;
 mod files;
 mod flags;
 mod games;
@@ -28,7 +27,7 @@ enum Command {
     Inspect(inspect::Arguments),
     Train(train::Arguments),
     Rounds(train::rounds::Arguments),
-    Export(export::Arguments),
+    Export(train::export::Arguments),
     Match(games::MatchArguments),
     Sprt(games::SprtArguments),
     Spsa(games::spsa::Arguments),
@@ -41,7 +40,7 @@ fn main() -> ExitCode {
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Rounds(arguments) => train::rounds::run(&arguments),
-        Command::Export(arguments) => export::run(&arguments),
+        Command::Export(arguments) => train::export::run(&arguments),
         Command::Match(arguments) => games::run_match(&arguments),
         Command::Sprt(arguments) => games::run_sprt(&arguments),
         Command::Spsa(arguments) => games::spsa::run(&arguments),

@@ -5,7 +5,11 @@ use std::collections::HashSet;
 use anyhow::Result;
 use ferz::chess::{Game, Position, Status};
 
-use super::{Recipe, searcher::Searcher, teacher::Teacher};
+use super::{
+    Recipe,
+    searcher::{MAX_REVERSIBLE_PLIES, Searcher},
+    teacher::Teacher,
+};
 use crate::record::Record;
 
 /// Larger scores are clamped, not dropped, so that the network still sees lopsided positions.
@@ -14,8 +18,6 @@ const MAX_SCORE: i32 = 3000;
 /// the worse lines of level positions give plenty of lopsided ones.
 const DECIDED_SCORES: [i32; 8] = [200, 200, 200, 250, 250, 300, 500, 1500];
 const DECIDED_PLIES: u32 = 3;
-/// A game ends after this many half-moves of shuffling, whose positions are all alike.
-pub const MAX_REVERSIBLE_PLIES: u32 = 24;
 
 /// A line leads to a quiet position, and its score is the teacher's evaluation of that.
 pub fn label_lines(

@@ -105,12 +105,12 @@ mod tests {
     use rand::seq::SliceRandom;
 
     use super::*;
-    use crate::{export::random_positions, random};
+    use crate::random;
 
     #[test]
     fn scores_by_changes_equal_those_from_nothing() {
         let teacher = NetworkTeacher::from_bytes(&made_up_teacher::file(1)).unwrap();
-        let mut positions = random_positions()[..1000].to_vec();
+        let mut positions = random::positions()[..1000].to_vec();
         positions[500..].shuffle(&mut random::stream(1, 0));
         let from_nothing =
             |position: &Position| teacher.network.evaluate_fen(&position.to_fen(Variant::Standard)).unwrap();

@@ -10,7 +10,10 @@ use ferz::{
 };
 use rand::{Rng, RngExt};
 
-use super::{game::MAX_REVERSIBLE_PLIES, network_teacher::NetworkTeacher, searcher::Searcher};
+use super::{
+    network_teacher::NetworkTeacher,
+    searcher::{MAX_REVERSIBLE_PLIES, Searcher},
+};
 use crate::{model::sigmoid, record::Record};
 
 /// A game ends after `DECIDED_PLIES` in a row beyond one of these values, taken in turn. A few go on

@@ -20,6 +20,8 @@ const MAX_OVERRUN: u64 = 20;
 const DECIDED_VALUE: i32 = 800;
 /// A walk down a search tree stops at each step with one chance in this many.
 const MEAN_WALK: u32 = 8;
+/// A game ends after this many half-moves of shuffling, whose positions are all alike.
+pub const MAX_REVERSIBLE_PLIES: u32 = 24;
 
 pub struct Searcher {
     engine: Engine,
@@ -103,8 +105,7 @@ impl Sampler {
         let (best_move, value) = searcher.search(&game)?;
         game.play(best_move)?;
         self.game = Some(game).filter(|game| {
-            value.abs() < DECIDED_VALUE
-                && game.position().halfmove_clock() < super::game::MAX_REVERSIBLE_PLIES
+            value.abs() < DECIDED_VALUE && game.position().halfmove_clock() < MAX_REVERSIBLE_PLIES
         });
         loop {
             let children = position.legal_moves().into_iter().filter_map(|mv| position.play(mv).ok());

@@ -1,7 +1,7 @@
 use ferz::internals::{Board, FEATURES_PER_BUCKET, Inputs, Weights};
 
 use super::*;
-use crate::{export::random_positions, random, record::Record};
+use crate::{random, record::Record};
 
 const LOSS: Loss = Loss { exponent: 2.5, steepness: 1.5 };
 
@@ -48,7 +48,7 @@ fn varied_model(shape: Shape) -> Model {
 fn samples(every: usize) -> Vec<Sample> {
     let mut rng = random::stream(2, 0);
     let sample = |position| Sample::new(Record::new(position, 0, 0.5, 0).board(), rng.random());
-    random_positions().iter().step_by(every).map(sample).collect()
+    random::positions().iter().step_by(every).map(sample).collect()
 }
 
 /// The definition of the loss, in plain floats, from the weights in the order of [`Model::parameters`].

@@ -178,7 +178,7 @@ mod tests {
     use ferz::chess::Position;
 
     use super::*;
-    use crate::{export::random_positions, outputs::Force, shard};
+    use crate::{outputs::Force, shard};
 
     const GAME_LENGTH: usize = 200;
 
@@ -202,7 +202,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut seen = HashSet::new();
         let mut records: Vec<_> = (0..)
-            .zip(&random_positions())
+            .zip(&random::positions())
             .map(|(game, position)| Record::new(position, 0, 0.5, game))
             .collect();
         records.retain(|record| seen.insert(record.board()));

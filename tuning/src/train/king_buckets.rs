@@ -63,7 +63,7 @@ mod tests {
     use ferz::internals::{Evaluator, Network};
 
     use super::*;
-    use crate::export::random_positions;
+    use crate::random;
 
     #[test]
     fn a_split_network_evaluates_as_before() {
@@ -71,7 +71,7 @@ mod tests {
         let scores = |weights: &Weights| {
             let network = Arc::new(Network::from_bytes(&weights.to_bytes()).unwrap());
             let score = |position| Evaluator::new(network.clone(), 0).evaluate(position);
-            random_positions().iter().step_by(10).map(score).collect::<Vec<_>>()
+            random::positions().iter().step_by(10).map(score).collect::<Vec<_>>()
         };
         let split = KingBuckets::Eight.split(whole.clone());
         assert_eq!(split.shape.king_buckets, KingBuckets::Eight.by_square());

@@ -1,8 +1,9 @@
 //! The `train` subcommand: from shards to a network, with checkpoints on the way.
 
 mod chart;
-pub mod checkpoint;
+mod checkpoint;
 mod data;
+pub mod export;
 mod king_buckets;
 pub mod rounds;
 mod run;

@@ -11,10 +11,11 @@ use super::{
     chart,
     checkpoint::{Checkpoint, Progress, Report},
     data::Data,
+    export,
     settings::{Schedule, Settings},
 };
 use crate::{
-    export, files,
+    files,
     flags::Threads,
     model::{Batch, Loss, Sample, Step},
     outputs::{self, Force, Lock},

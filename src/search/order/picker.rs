@@ -6,10 +6,10 @@ use super::{
     exchange,
     hints::Hints,
     history::{Context, History},
-    params,
 };
 use crate::{
     chess::{MAX_MOVES, Move, PieceKind, Position, Stage},
+    search::params,
     simd::Isa,
 };
 
@@ -219,7 +219,7 @@ mod tests {
     use super::*;
     use crate::{
         chess::random_games,
-        search::hints::checks_directly,
+        search::order::hints::checks_directly,
         simd::{CpuLevel, with_isa},
     };
 

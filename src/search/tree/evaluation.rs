@@ -1,11 +1,14 @@
 //! From the network's output to the evaluation that a node works with.
 
-use super::{
-    endgame, fifty_moves, history::Arrival, mating, node::Node, params, score, searcher::Searcher,
-    table::Entry,
-};
+use super::{node::Node, searcher::Searcher};
 use crate::{
     chess::{PieceKind, Position},
+    search::{
+        eval::{endgame, fifty_moves, mating},
+        order::history::Arrival,
+        params, score,
+        state::table::Entry,
+    },
     simd::Isa,
 };
 

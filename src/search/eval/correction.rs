@@ -2,12 +2,12 @@
 
 use bytemuck::Zeroable;
 
-use super::{
-    history::{Arrival, Counter},
-    params,
-};
 use crate::{
     chess::{Color, PieceKind, Position},
+    search::{
+        order::history::{Arrival, Counter},
+        params,
+    },
     simd,
 };
 

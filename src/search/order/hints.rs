@@ -1,10 +1,13 @@
 //! What the board itself says about quiet moves, before any history does.
 
-use super::{exchange, params};
-use crate::chess::{
-    Bitboard, Color, Move, Piece,
-    PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook},
-    Position, attacks,
+use super::exchange;
+use crate::{
+    chess::{
+        Bitboard, Color, Move, Piece,
+        PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook},
+        Position, attacks,
+    },
+    search::params,
 };
 
 /// How much it matters that a man of each kind is in danger, in quarters.

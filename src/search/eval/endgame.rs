@@ -1,7 +1,10 @@
 //! Endings whose result is known. The network sees a win wherever there is more material, and no way to the mate.
 
-use super::{exchange, kpk, score};
-use crate::chess::{Bitboard, Color, PieceKind, Position, Square, attacks};
+use super::kpk;
+use crate::{
+    chess::{Bitboard, Color, PieceKind, Position, Square, attacks},
+    search::{order::exchange, score},
+};
 
 /// Other evaluations stay below a known win, so that the search is glad to simplify into one.
 pub const MAX_ESTIMATE: i32 = 7000;

@@ -1,15 +1,18 @@
 //! Quiescence search: past the nominal depth, captures are played out until the position is quiet.
 
 use super::{
-    Bound, exchange,
-    hints::checks_directly,
     node::Node,
-    params,
-    picker::Picker,
-    score,
     searcher::{Searched, Searcher},
 };
-use crate::{chess::Move, simd::Isa};
+use crate::{
+    chess::Move,
+    search::{
+        Bound,
+        order::{exchange, hints::checks_directly, picker::Picker},
+        params, score,
+    },
+    simd::Isa,
+};
 
 impl<I: Isa> Searcher<'_, I> {
     pub fn quiescence<const IS_PV: bool>(&mut self, alpha: i32, beta: i32) -> Searched {

@@ -8,19 +8,19 @@ use std::{
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::{
-    Event, MAX_PLY,
-    correction::Corrections,
-    history::{Arrival, CONTINUATION_PLIES, Context, Continuation, History},
-    path::{PLIES, Path},
-    reduction::Logarithms,
-    score,
-    threads::Shared,
-};
+use super::logarithms::Logarithms;
 use crate::{
     chess::{Move, Position},
     memory::{HugeSlice, OutOfMemory},
     nnue::{Evaluator, Network},
+    search::{
+        Event, MAX_PLY,
+        eval::correction::Corrections,
+        order::history::{Arrival, CONTINUATION_PLIES, Context, Continuation, History},
+        score,
+        shared::Shared,
+        state::path::{PLIES, Path},
+    },
     simd::Isa,
 };
 

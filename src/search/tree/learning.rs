@@ -1,12 +1,14 @@
 //! What the histories take from a node's result.
 
 use super::{
-    Bound, history,
     node::{Node, Refuted},
-    params, score,
     searcher::Searcher,
 };
-use crate::{chess::Move, simd::Isa};
+use crate::{
+    chess::Move,
+    search::{Bound, order::history, params, score},
+    simd::Isa,
+};
 
 impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]

@@ -42,7 +42,7 @@ fn solve(pawn: Square, by_pawn: &[Wins]) -> Wins {
             won &= legal & !pawn_attacks;
             // Black loses if it has a move, and every move leads to a win. Taking the pawn never does.
             let safe = !(attacks::king(king) | pawn_attacks);
-            let lost = legal & neighbours(safe) & !neighbours(safe & !won);
+            let lost = legal & attacks::kings(safe) & !attacks::kings(safe & !won);
             has_grown |= lost != wins.black_to_move[king];
             (wins.white_to_move[king], wins.black_to_move[king]) = (won, lost);
         }
@@ -61,11 +61,4 @@ fn wins_by_pushing(king: Square, pawn: Square, by_pawn: &[Wins]) -> Bitboard {
         _ => by_pawn[ahead.index()].black_to_move[king],
     };
     won & !Bitboard::of(ahead)
-}
-
-/// The squares a king's step from any of these.
-fn neighbours(squares: Bitboard) -> Bitboard {
-    let beside = (squares.0 & !Bitboard::file(0).0) >> 1 | (squares.0 & !Bitboard::file(7).0) << 1;
-    let row = beside | squares.0;
-    Bitboard(beside | row << 8 | row >> 8)
 }

@@ -4,10 +4,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{
     node::{NON_PV, Node},
-    params, score,
     searcher::{Searched, Searcher},
 };
-use crate::simd::Isa;
+use crate::{
+    search::{params, score},
+    simd::Isa,
+};
 
 impl<I: Isa> Searcher<'_, I> {
     /// Searches the other moves at half depth against a bound just under the table's score. Gives the plies to

@@ -1,8 +1,9 @@
 //! Holds what `endgame` claims to know against the Syzygy tables.
 
-use super::{endgame, score};
+use super::endgame;
 use crate::{
     chess::{Bitboard, Color, Piece, Position, Setup, Square, Variant},
+    search::score,
     shared_data::shared_data,
     syzygy::{Tablebases, Wdl},
 };

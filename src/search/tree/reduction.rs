@@ -1,13 +1,14 @@
 //! How deep each move is searched: principal variation search with late move reductions.
 
-use once_cell::sync::Lazy;
-
 use super::{
     node::{NON_PV, Node, PV},
-    params, score,
     searcher::{Searched, Searcher},
 };
-use crate::{chess::Move, simd::Isa};
+use crate::{
+    chess::Move,
+    search::{params, score},
+    simd::Isa,
+};
 
 /// Reductions are counted in fractions of a ply.
 pub const PLY: i32 = 1024;
@@ -18,22 +19,6 @@ pub struct Candidate {
     pub history: i32,
     /// The reduction that its lateness and history call for, before the kind of node is considered.
     pub base_reduction: i32,
-}
-
-/// Natural logarithms, times 32.
-pub struct Logarithms([i32; 256]);
-
-impl Logarithms {
-    pub fn get() -> &'static Self {
-        static TABLE: Lazy<Logarithms> =
-            Lazy::new(|| Logarithms(std::array::from_fn(|n| ((n.max(1) as f64).ln() * 32.0).round() as i32)));
-        &TABLE
-    }
-
-    #[inline(always)]
-    fn of(&self, n: i32) -> i32 {
-        self.0[n.clamp(0, 255) as usize]
-    }
 }
 
 impl Node {

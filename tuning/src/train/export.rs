@@ -7,11 +7,11 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use ferz::{
-    chess::{Position, Variant},
+    chess::Variant,
     internals::{Evaluator, MAX_EVAL, Network, SCORE_SCALE},
 };
-use rand::seq::IndexedRandom;
 
+use super::checkpoint::Checkpoint;
 use crate::{
     files,
     model::{Batch, Model, Sample},
@@ -19,14 +19,11 @@ use crate::{
     progress::say,
     random,
     record::Record,
-    train::checkpoint::Checkpoint,
 };
 
 /// In the engine's units, of which 400 make the odds of winning e times as good. The engine rounds its
 /// score towards zero, and scales it in fixed point.
 const MAX_DIFFERENCE: f32 = 2.0;
-const CHECKED_GAMES: usize = 20;
-const CHECKED_PLIES: usize = 200;
 
 /// Write the network of a checkpoint, which need not be finished.
 #[derive(clap::Args)]
@@ -61,7 +58,7 @@ pub fn write(model: &mut Model, path: &Path, force: Force) -> Result<()> {
 
 /// Compares the model with the engine's evaluation by a network file.
 fn check(model: &mut Model, file: &[u8]) -> Result<()> {
-    let positions = random_positions();
+    let positions = random::positions();
     let samples: Vec<_> =
         positions.iter().map(|position| Sample::new(Record::new(position, 0, 0.5, 0).board(), 0.5)).collect();
     let outputs = model.evaluate(&Batch::new(model.shape(), &samples));
@@ -77,17 +74,6 @@ fn check(model: &mut Model, file: &[u8]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Random games take the kings and the number of men through the buckets.
-pub fn random_positions() -> Vec<Position> {
-    let mut rng = random::stream(0, 0);
-    let mut positions = Vec::new();
-    for _ in 0..CHECKED_GAMES {
-        let next = |position: &Position| position.play(*position.legal_moves().choose(&mut rng)?).ok();
-        positions.extend(std::iter::successors(Some(Position::default()), next).take(CHECKED_PLIES));
-    }
-    positions
 }
 
 #[cfg(test)]

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use super::{Bound, score};
 use crate::{
     chess::Move,
     memory::{HugeSlice, OutOfMemory},
+    search::{Bound, score},
     simd,
 };
 
@@ -189,12 +189,12 @@ impl Table {
         self.probe(super::path::table_key(position)).is_some()
     }
 
-    pub(super) fn begin_search(&mut self) {
+    pub fn begin_search(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
     /// The share of slots written by this search, in thousandths, from a sample.
-    pub(super) fn permille_full(&self) -> u32 {
+    pub fn permille_full(&self) -> u32 {
         let sample = self.clusters.iter().take(1000).filter(|cluster| cluster.is_of(self.era));
         let payloads =
             sample.flat_map(|cluster| &cluster.payloads).map(|payload| Payload(payload.load(Relaxed)));
@@ -203,18 +203,18 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
+    pub fn prefetch(&self, key: u64) {
         simd::prefetch(self.cluster(key));
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, key: u64) -> Option<Entry> {
+    pub fn probe(&self, key: u64) -> Option<Entry> {
         let cluster = self.cluster(key);
         if cluster.is_of(self.era) { Some(cluster.find(key)?.1.unpack()) } else { None }
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, key: u64, mut entry: Entry) {
+    pub fn store(&self, key: u64, mut entry: Entry) {
         let cluster = self.cluster(key);
         cluster.enter(self.era);
         let slot = match cluster.find(key) {

@@ -4,17 +4,18 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::{
-    Bound, MAX_DEPTH, MAX_PLY,
-    history::Context,
-    params,
-    picker::Picker,
-    score,
-    searcher::{Searched, Searcher},
-    stalemate,
-    table::Entry,
+use super::searcher::{Searched, Searcher};
+use crate::{
+    chess::Move,
+    search::{
+        Bound, MAX_DEPTH, MAX_PLY,
+        eval::stalemate,
+        order::{history::Context, picker::Picker},
+        params, score,
+        state::table::Entry,
+    },
+    simd::Isa,
 };
-use crate::{chess::Move, simd::Isa};
 
 /// A node of the principal variation, whose exact score is wanted.
 pub const PV: bool = true;

@@ -2,9 +2,9 @@
 
 use bytemuck::Zeroable;
 
-use super::params;
 use crate::{
     chess::{Bitboard, Color, Move, Piece, PieceKind, Position},
+    search::params,
     simd,
 };
 

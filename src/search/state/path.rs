@@ -1,7 +1,10 @@
 //! The line from the root to the node in hand: making and unmaking moves, and the draws that depend on history.
 
-use super::{MAX_PLY, cuckoo::Cuckoo, fifty_moves};
-use crate::chess::{Game, Move, PieceKind, Position, attacks, zobrist};
+use super::cuckoo::Cuckoo;
+use crate::{
+    chess::{Game, Move, PieceKind, Position, attacks, zobrist},
+    search::{MAX_PLY, eval::fifty_moves},
+};
 
 /// A repetition further back than this would be behind a fifty-move draw.
 const HISTORY: usize = 100;

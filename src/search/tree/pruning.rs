@@ -1,18 +1,18 @@
 //! Giving up early on a node, or on a move, that is very unlikely to matter.
 
 use super::{
-    Bound, exchange, fifty_moves,
-    hints::checks_directly,
     node::{NON_PV, Node},
-    params,
-    picker::Picker,
     reduction::{Candidate, PLY},
-    score,
     searcher::{Searched, Searcher},
-    stalemate,
 };
 use crate::{
     chess::{Move, PieceKind, Position},
+    search::{
+        Bound,
+        eval::{fifty_moves, stalemate},
+        order::{exchange, hints::checks_directly, picker::Picker},
+        params, score,
+    },
     simd::Isa,
 };
 
