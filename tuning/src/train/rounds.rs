@@ -22,7 +22,8 @@ use crate::{
     shard::Shard,
 };
 
-/// A run's seed and a round's number make the seed of its games. Round 0 is the held-out games.
+/// A run's seed and a round's number make the seed of its games. Round 0 is the held-out games, of seed 0
+/// in every run, so that the losses of different runs compare.
 const MAX_ROUNDS: u64 = 999_999;
 /// A record in its shard, and its copy in the shuffle.
 const BYTES_PER_POSITION: u64 = (size_of::<Record>() + size_of::<Sample>()) as u64;
@@ -58,7 +59,8 @@ pub fn run(Arguments { round_size, flags, recipe }: &Arguments) -> Result<()> {
     let round_folder =
         |round| folder.join(if round == 0 { "held-out".into() } else { format!("round-{round}") });
     let label = |round, positions| {
-        let seed = settings.seed.wrapping_mul(MAX_ROUNDS + 1).wrapping_add(round);
+        let seed =
+            if round == 0 { 0 } else { settings.seed.wrapping_mul(MAX_ROUNDS + 1).wrapping_add(round) };
         let (folder, ours) = (round_folder(round), Force { force: true });
         label::fill(&recipe, &source, seed, positions, &folder, flags.threads.count()?, ours)?;
         Shard::find(&[folder])
