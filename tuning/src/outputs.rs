@@ -46,11 +46,17 @@ pub fn claim(output: &Path, inputs: &[PathBuf]) -> Result<Lock> {
     let name = output.display();
     let names_a_file = output.file_name().is_some() && (output.is_file() || !output.exists());
     ensure!(names_a_file, "cannot write {name}: it is not a file");
-    let is_same =
-        |input: &PathBuf| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-    let is_input = output.exists() && inputs.iter().any(is_same);
-    ensure!(!is_input, "cannot write {name}: it is an input of this job");
+    check_not_input(output, inputs)?;
     Lock::take(output)
+}
+
+/// Refuses a file that is an input under any name, or a folder that holds one.
+pub fn check_not_input(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Ok(real) = fs::canonicalize(output) else { return Ok(()) };
+    let is_input =
+        inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input.starts_with(&real)));
+    ensure!(!is_input, "cannot write {}: that would replace an input of this job", output.display());
+    Ok(())
 }
 
 #[derive(Clone, Copy, clap::Args)]

@@ -98,16 +98,19 @@ impl Conditions {
         self.nodes.map_or_else(|| format!("tc={}", self.tc), |nodes| format!("nodes={nodes}"))
     }
 
-    /// A command that plays pairs of games, and saves fastchess's own state to `state`.
-    pub fn command(&self, players: &[Player; 2], pairs: u64, seed: u32, state: &Path) -> Result<Command> {
-        let fastchess = which::which(&self.fastchess).ok().with_context(|| {
+    pub fn program(&self) -> Result<PathBuf> {
+        which::which(&self.fastchess).ok().with_context(|| {
             format!(
                 "cannot run {}: get fastchess from {HOME_PAGE}, then put it on the PATH or give --fastchess",
                 self.fastchess.display()
             )
-        })?;
+        })
+    }
+
+    /// A command that plays pairs of games, and saves fastchess's own state to `state`.
+    pub fn command(&self, players: &[Player; 2], pairs: u64, seed: u32, state: &Path) -> Result<Command> {
         let is_pgn = self.openings.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-        let mut command = Command::new(fastchess);
+        let mut command = Command::new(self.program()?);
         for Player { name, program, options } in players {
             command.arg("-engine").args([
                 pair("name", name),

@@ -122,6 +122,8 @@ impl Contest {
             self.conditions.describe()?,
             test.join(" ")
         );
+        // Before anything is replaced.
+        self.conditions.program()?;
         let paths = ["match.json", "fastchess.json", "games.pgn"].map(|name| folder.join(name));
         let _locks = self.claim(folder, &paths, [&new, &base])?;
         let [path, state, games] = paths;

@@ -65,6 +65,9 @@ struct State {
     format: String,
     version: u32,
     settings: String,
+    /// The checksums of the engine and its network.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    player: Option<String>,
     rounds_done: u64,
     parameters: Vec<Parameter>,
 }
@@ -133,6 +136,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 impl State {
     fn open(arguments: &Arguments, program: &Path, settings: String) -> Result<Self> {
         let path = &arguments.out;
+        let player = Some(super::player("engine", program, arguments.network.as_deref(), &[])?.1);
         if path.exists() {
             let state: Self = files::read_json(path, FORMAT, VERSION)
                 .with_context(|| format!("cannot use {}", path.display()))?;
@@ -141,6 +145,11 @@ impl State {
                 "{} is from another run, `{}`: choose another --out",
                 path.display(),
                 state.settings
+            );
+            ensure!(
+                state.player.is_none() || state.player == player,
+                "{} is from a run with another engine or network: choose another --out",
+                path.display()
             );
             return Ok(state);
         }
@@ -157,7 +166,8 @@ impl State {
             parameter.c_end *= f64::from(arguments.boldness);
             parameter.r_end *= f64::from(arguments.boldness);
         }
-        let state = Self { format: FORMAT.into(), version: VERSION, settings, rounds_done: 0, parameters };
+        let state =
+            Self { format: FORMAT.into(), version: VERSION, settings, player, rounds_done: 0, parameters };
         files::write_json(path, &state).map(|()| state)
     }
 }

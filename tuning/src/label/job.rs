@@ -9,7 +9,10 @@ use super::{
     recipe::{Recipe, Source},
     starts::Starts,
 };
-use crate::shard::{Labels, Shard};
+use crate::{
+    outputs,
+    shard::{Labels, Shard},
+};
 
 /// Of one seed: their numbers have six digits.
 const MAX_SHARDS: u64 = 1_000_000;
@@ -20,11 +23,11 @@ pub struct Job<'a> {
     pub source: &'a Source,
     pub seed: u64,
     pub starts: Starts,
-    folder: &'a Path,
+    pub folder: &'a Path,
     shards: u64,
     description: String,
-    /// A shard that an earlier run made.
-    earlier: Option<Shard>,
+    /// A shard whose teacher this job must have.
+    pub earlier: Option<Shard>,
 }
 
 impl<'a> Job<'a> {
@@ -62,10 +65,11 @@ impl<'a> Job<'a> {
 
     /// The numbers of the shards that are still to make, once those that are there prove to be this job's.
     pub fn missing_shards(&mut self) -> Result<Vec<u64>> {
-        let mut missing = Vec::new();
+        let (mut missing, inputs) = (Vec::new(), self.recipe.files());
         for number in 0..self.shards {
             let path = self.manifest_path(number);
             if !path.exists() {
+                outputs::check_not_input(&path.with_extension("bin"), &inputs)?;
                 missing.push(number);
                 continue;
             }

@@ -12,18 +12,15 @@ mod starts;
 mod teacher;
 mod worker;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Mutex,
-    thread,
-    time::Instant,
-};
+use std::{fs, path::PathBuf, sync::Mutex, thread, time::Instant};
 
 use anyhow::{Context, Result};
 
-pub use self::recipe::{Recipe, Source};
-use self::{job::Job, worker::Worker};
+use self::worker::Worker;
+pub use self::{
+    job::Job,
+    recipe::{Recipe, Source},
+};
 use crate::{
     flags::Threads,
     outputs::{Force, Lock},
@@ -51,22 +48,14 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { positions, out, seed, threads, recipe, force }: &Arguments) -> Result<()> {
-    fill(recipe, &recipe.source()?, *seed, *positions, out, threads.count()?, *force)
+    fill(Job::new(recipe, &recipe.source()?, *seed, *positions, out)?, threads.count()?, *force)
 }
 
-/// Labels until `folder` holds `positions` of this seed.
-pub fn fill(
-    recipe: &Recipe,
-    source: &Source,
-    seed: u64,
-    positions: u64,
-    folder: &Path,
-    threads: usize,
-    force: Force,
-) -> Result<()> {
-    let mut job = Job::new(recipe, source, seed, positions, folder)?;
+/// Labels the shards that the job lacks.
+pub fn fill(mut job: Job, threads: usize, force: Force) -> Result<()> {
+    let (folder, recipe) = (job.folder, job.recipe);
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let _lock = Lock::take(&folder.join(format!("seed{seed}")))?;
+    let _lock = Lock::take(&folder.join(format!("seed{}", job.seed)))?;
     let missing = job.missing_shards()?;
     let threads = threads.min(missing.len());
     let bar = progress::bar(missing.len() as u64 * recipe.shard_size, "positions");

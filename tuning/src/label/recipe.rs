@@ -1,15 +1,23 @@
 //! The settings that decide what shards hold.
 
-use std::path::PathBuf;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{builder::ArgPredicate::IsPresent, value_parser};
 
-use super::{network_teacher::NetworkTeacher, teacher};
+use super::{
+    network_teacher::NetworkTeacher,
+    teacher::{self, Teacher},
+};
 use crate::{files, flags::within};
 
 /// The flags that only a teacher over UCI has a use for.
 const UCI_FLAGS: [&str; 6] = ["teacher", "lines", "depth", "skip", "sampled", "patience"];
+/// A sampled search keeps every position that it evaluates in memory.
+const MAX_SAMPLED_NODES: u64 = 1_000_000;
 
 #[derive(Clone, clap::Args)]
 pub struct Recipe {
@@ -90,7 +98,13 @@ impl Recipe {
         [self.teacher_network.clone(), self.network.clone(), program].into_iter().flatten().collect()
     }
 
+    pub fn start_teacher(&self, program: &Path) -> Result<Teacher> {
+        Teacher::start(program, self.lines, Duration::from_secs(self.patience))
+    }
+
     pub fn source(&self) -> Result<Source> {
+        let is_bounded = self.teacher_network.is_none() || self.nodes <= MAX_SAMPLED_NODES;
+        ensure!(is_bounded, "with --teacher-network, --nodes may be {MAX_SAMPLED_NODES} at most");
         Ok(match (&self.teacher_network, &self.teacher) {
             (Some(file), _) => Source::Network(Box::new(NetworkTeacher::load(file)?)),
             (None, Some(program)) => {

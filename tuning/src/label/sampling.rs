@@ -20,6 +20,8 @@ use crate::{model::sigmoid, record::Record};
 /// to the end, as a network that never sees won positions cannot finish a game.
 const DECIDED_VALUES: [i32; 8] = [700, 700, 700, 900, 900, 1200, 1800, 4000];
 const DECIDED_PLIES: u32 = 4;
+/// A game ends with this many, so that it fits the memory and its shard.
+const MAX_KEPT: usize = 1_000_000;
 /// A lopsided position is kept with this share of a level one's chance.
 const LEAST_INTEREST: f32 = 0.15;
 
@@ -35,7 +37,7 @@ pub fn play(
     let decided_value = DECIDED_VALUES[number as usize % DECIDED_VALUES.len()];
     let (mut game, mut kept, mut decided_plies) = (Game::new(start), Vec::new(), 0);
     searcher.journal().clear();
-    while decided_plies < DECIDED_PLIES && is_worth_playing(&game) {
+    while decided_plies < DECIDED_PLIES && kept.len() < MAX_KEPT && is_worth_playing(&game) {
         let (mv, value) = searcher.explore(&game)?;
         let evaluated = searcher.journal().drain(..);
         kept.extend(evaluated.filter_map(|(position, score)| {

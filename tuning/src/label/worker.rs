@@ -1,7 +1,7 @@
 //! One thread's part of a labelling job. A shard depends only on the settings and its number,
 //! so one that was cut off is simply played again.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ferz::chess::Variant;
@@ -71,7 +71,7 @@ impl<'a> Worker<'a> {
     /// Gives the teacher's name too. It is kept for the next shard only if all went well.
     fn ask_teacher(&mut self, program: &Path, shard: u64) -> Result<(Played, String)> {
         let recipe = self.job.recipe;
-        let start = || Teacher::start(program, recipe.lines, Duration::from_secs(recipe.patience));
+        let start = || recipe.start_teacher(program);
         let mut failures = 0;
         loop {
             let fault = match self.teacher.take().map_or_else(start, Ok) {

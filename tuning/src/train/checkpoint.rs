@@ -65,15 +65,6 @@ impl Progress {
             reports: Vec::new(),
         }
     }
-
-    /// A start is known by its checksum. Its name has to do once the file is gone.
-    pub fn is_of(&self, settings: &Settings) -> bool {
-        let is_same_start = match self.start_crc32.zip(settings.start_crc32()) {
-            Some((then, now)) => then == now,
-            None => self.settings.start == settings.start,
-        };
-        is_same_start && self.settings == Settings { start: self.settings.start.clone(), ..settings.clone() }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +81,20 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// A start is known by its checksum, or by its name once the file is gone. A threat width that
+    /// the run left to the default may be spelt out.
+    pub fn is_of(&self, settings: &Settings) -> bool {
+        let Progress { settings: own, start_crc32, .. } = &self.progress;
+        let is_same_start = match start_crc32.zip(settings.start_crc32()) {
+            Some((then, now)) => then == now,
+            None => own.start == settings.start,
+        };
+        let is_same_width = settings.threat_width == own.threat_width
+            || settings.threat_width.map(usize::from) == Some(self.model.shape().threat_width);
+        let rest = Settings { start: own.start.clone(), threat_width: own.threat_width, ..settings.clone() };
+        is_same_start && is_same_width && rest == *own
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         files::read(path, MAX_FILE_BYTES)
             .and_then(|bytes| Self::from_bytes(&bytes))

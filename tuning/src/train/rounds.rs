@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     files,
-    label::{self, Recipe},
+    label::{self, Job, Recipe, Source},
     model::Sample,
-    outputs::Force,
+    outputs::{self, Force},
     progress::say,
     record::Record,
     shard::Shard,
@@ -25,6 +25,9 @@ use crate::{
 /// A run's seed and a round's number make the seed of its games. Round 0 is the held-out games, of seed 0
 /// in every run, so that the losses of different runs compare.
 const MAX_ROUNDS: u64 = 999_999;
+/// The names of the folders of shards.
+const HELD_OUT: &str = "held-out";
+const ROUND: &str = "round-";
 /// A record in its shard, and its copy in the shuffle.
 const BYTES_PER_POSITION: u64 = (size_of::<Record>() + size_of::<Sample>()) as u64;
 
@@ -54,18 +57,26 @@ pub fn run(Arguments { round_size, flags, recipe }: &Arguments) -> Result<()> {
 
     let (source, folder) = (recipe.source()?, flags.out.with_added_extension("data"));
     let mut run = Run::open(flags, recipe.files())?;
+    outputs::check_not_input(&folder, &[recipe.files(), settings.start.iter().cloned().collect()].concat())?;
+    if let Source::Engine { program, .. } = &source {
+        let teacher = recipe.start_teacher(program);
+        teacher.with_context(|| format!("cannot use the teacher {}", program.display()))?.check_bias()?;
+    }
     let recipe = pin(&mut run, flags, recipe, &folder, format!("{rounds} rounds by {}", source.describe()))?;
 
     let round_folder =
-        |round| folder.join(if round == 0 { "held-out".into() } else { format!("round-{round}") });
-    let label = |round, positions| {
+        |round| folder.join(if round == 0 { HELD_OUT.into() } else { format!("{ROUND}{round}") });
+    let label = |round, positions, earlier: Option<&Shard>| {
         let seed =
             if round == 0 { 0 } else { settings.seed.wrapping_mul(MAX_ROUNDS + 1).wrapping_add(round) };
-        let (folder, ours) = (round_folder(round), Force { force: true });
-        label::fill(&recipe, &source, seed, positions, &folder, flags.threads.count()?, ours)?;
+        let folder = round_folder(round);
+        let mut job = Job::new(&recipe, &source, seed, positions, &folder)?;
+        job.earlier = earlier.cloned();
+        label::fill(job, flags.threads.count()?, Force { force: true })?;
         Shard::find(&[folder])
     };
-    let held_out = data::samples(&label(0, data::held_out_positions(positions))?, settings)?;
+    let held_out_shards = label(0, data::held_out_positions(positions), None)?;
+    let held_out = data::samples(&held_out_shards, settings)?;
     let megabytes = (round_size.next_multiple_of(recipe.shard_size) * BYTES_PER_POSITION).div_ceil(1_000_000);
     say!(
         "{rounds} rounds of {round_size} positions, each on about {megabytes} MB of disk; {} held out",
@@ -77,13 +88,11 @@ pub fn run(Arguments { round_size, flags, recipe }: &Arguments) -> Result<()> {
             let steps = [last_step(round - 1), last_step(round)];
             if run.checkpoint.progress.steps_done < steps[1] {
                 say!("round {round} of {rounds}");
-                let data = Data::mix(&label(round, round_size)?, settings, &folder, false)?;
+                let data =
+                    Data::mix(&label(round, round_size, held_out_shards.first())?, settings, &folder, false)?;
                 run.train(&data, &held_out, &schedule, steps)?;
             }
-            let used = round_folder(round);
-            if used.exists() {
-                fs::remove_dir_all(&used).with_context(|| format!("cannot delete {}", used.display()))?;
-            }
+            delete(&round_folder(round))?;
         }
         run.finish()
     })
@@ -102,10 +111,22 @@ fn pin(run: &mut Run, flags: &Flags, recipe: &Recipe, folder: &Path, plan: Strin
         say!("resuming {} after step {}", path.display(), progress.steps_done);
     } else {
         flags.force.check(folder)?;
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_str().is_some_and(|name| name == HELD_OUT || name.starts_with(ROUND)) {
+                delete(&entry.path())?;
+            }
+        }
         progress.rounds = Some(plan);
         run.save()?;
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     files::write_whole(&copy, &files::read_network(recipe.network.as_deref())?.to_bytes())?;
     Ok(Recipe { network: Some(copy), ..recipe })
+}
+
+fn delete(shards: &Path) -> Result<()> {
+    if shards.exists() {
+        fs::remove_dir_all(shards).with_context(|| format!("cannot delete {}", shards.display()))?;
+    }
+    Ok(())
 }

@@ -78,7 +78,7 @@ impl<'a> Run<'a> {
         let checkpoint = if is_resumed {
             let checkpoint = Checkpoint::read(&path)?;
             ensure!(
-                checkpoint.progress.is_of(settings),
+                checkpoint.is_of(settings),
                 "{} is from a run with other settings or another --start, {}: {AFRESH}",
                 path.display(),
                 serde_json::to_string(&checkpoint.progress.settings)?
@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
             progress.recent_loss_sum += batch_loss;
             bar.inc(batch_size);
 
-            if schedule.reports_after(step) {
+            if step == last || schedule.reports_after(step) {
                 let recent_steps = step.saturating_sub(progress.reports.last().map_or(0, |last| last.step));
                 let losses =
                     held_out_batches.iter().map(|batch| model.loss(batch, loss) * batch.targets.len() as f32);

@@ -21,6 +21,8 @@ fn files_of_version_1_still_open() {
     assert!(desk.read("exported.nnue") == desk.read("version1.nnue"));
     desk.run("train --data shards --start version1.nnue --epochs 0.01 --out more.nnue");
     assert!(desk.run(KEPT_RUN).contains("resuming version1.checkpoint"));
+    assert!(desk.run(&format!("{KEPT_RUN} --threat-width 0")).contains("resuming"));
+    desk.refuses(&format!("{KEPT_RUN} --threat-width 32"), &["other settings"]);
 }
 
 #[test]

@@ -97,6 +97,7 @@ fn spsa_finds_the_best_value_and_resumes_to_the_same_state() {
     desk.run(&format!("{line} broken.json"));
     assert_eq!(desk.text("broken.json"), desk.text("whole.json"));
     desk.refuses(&format!("{line} broken.json --nodes 100"), &["broken.json is from another run"]);
+    desk.refuses(&format!("{line} broken.json --network version1.nnue"), &["another engine or network"]);
 }
 
 #[test]

@@ -151,4 +151,5 @@ fn numbers_out_of_range_are_refused() {
         desk.refuses(&format!("train --data shards --out a.nnue {flags}"), &[phrase]);
     }
     desk.refuses("label --self-play --positions 18446744073709551615 --out data", &["more than the 1000000"]);
+    desk.refuses("label --teacher-network a --nodes 1000001 --positions 1 --out data", &["1000000 at most"]);
 }

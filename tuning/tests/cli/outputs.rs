@@ -22,7 +22,13 @@ fn desk() -> Desk {
 fn no_input_is_replaced_under_any_name_even_by_force() {
     let desk = desk();
     std::os::unix::fs::symlink("version1.checkpoint", desk.path("link")).unwrap();
+    for name in ["a.data/player.nnue", "shards/seed2-000000.bin"] {
+        fs::create_dir_all(desk.path(name).parent().unwrap()).unwrap();
+        desk.write(name, desk.read("version1.nnue"));
+    }
     for (line, input) in [
+        (format!("{ROUNDS} --start a.data/player.nnue --out a"), "a.data/player.nnue"),
+        (format!("{LABEL} --network shards/seed2-000000.bin --out shards"), "shards/seed2-000000.bin"),
         (format!("{EXPORT} --out version1.checkpoint"), "version1.checkpoint"),
         (format!("{EXPORT} --out shards/../version1.checkpoint"), "version1.checkpoint"),
         ("export --checkpoint link --out version1.checkpoint".into(), "version1.checkpoint"),

@@ -50,3 +50,31 @@ fn rounds_keep_their_player_and_refuse_another_recipe() {
     desk.run(&job);
     assert!(desk.read("a.data/player.nnue") == desk.read("version1.nnue"));
 }
+
+#[test]
+fn a_run_that_starts_afresh_uses_nothing_of_the_last() {
+    let desk = desk();
+    desk.kill_at(&format!("{JOB} --seed 2 --keep 0.5 --out a"), "a.data/round-2/seed2000002-000000.json");
+    std::fs::remove_file(desk.path("a.checkpoint")).unwrap();
+    desk.run(&format!("{JOB} --out a --force"));
+    desk.run(&format!("{JOB} --out b"));
+    assert!(desk.read("a") == desk.read("b"));
+}
+
+#[test]
+fn rounds_check_a_teacher_before_they_begin_and_when_they_resume() {
+    let desk = desk();
+    let job =
+        "rounds --teacher ./wrapper --positions 900 --round-size 300 --shard-size 300 --width 32 --out a";
+    let introduce = |name| desk.script("engine", &format!("read -r line; echo id name {name}; echo uciok"));
+    desk.script("wrapper", "exec ./engine");
+    introduce("Stockfish 17");
+    desk.refuses(job, &["--teacher-network"]);
+    assert!(!desk.path("a.checkpoint").exists() && !desk.path("a.data").exists());
+
+    desk.ferz();
+    desk.script("engine", "exec ./ferz");
+    desk.kill_at(job, "a.svg");
+    introduce("Other");
+    desk.refuses(job, &["another teacher", "Ferz"]);
+}
