@@ -3,6 +3,7 @@
 #   make [EXE=name] [EVALFILE=network] [FEATURES=tune]    the engine, in this folder
 #   make pgo [EXE=name]                                   the same, profile-guided
 #   make dist [TARGET=x86_64-pc-windows-gnu]              an archive in target/dist
+#   make web                                              the web page, in target/web
 
 EXE ?= ferz
 CARGO ?= cargo
@@ -18,7 +19,7 @@ VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE = ferz-$(VERSION)-$(TARGET)
 STAGE = target/dist/$(PACKAGE)
 
-.PHONY: engine pgo dist
+.PHONY: engine pgo dist web
 
 engine:
 	$(BUILD)
@@ -51,3 +52,6 @@ dist:
 	done
 	find $(STAGE)/licences -type d -empty -delete
 	cd target/dist && $(if $(SUFFIX),zip -qr $(PACKAGE).zip,tar czf $(PACKAGE).tar.gz) $(PACKAGE)
+
+web:
+	web/build

@@ -18,10 +18,10 @@ use std::{
     io, mem,
     path::{Path, PathBuf},
     sync::Arc,
-    time::Instant,
 };
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use web_time::Instant;
 
 pub use crate::search::{
     Analysis, Bound, Chances, Clock, Control, Event, Limits, Line, Options, Score, Stats,

@@ -28,6 +28,7 @@ pub mod engine;
 mod memory;
 mod nnue;
 pub mod notation;
+pub mod review;
 mod search;
 #[allow(missing_docs)]
 mod simd;

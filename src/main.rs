@@ -1,7 +1,6 @@
 //! The `ferz` program.
 
 mod cli;
-mod review;
 
 use std::{
     io::{self, Write},

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::{archive, console::Console, effort::Effort, source::Source};
-use crate::review::{Page, Report, Review, annotate, erase_review};
+use ferz::review::{Page, Report, Review, annotate, erase_review};
 
 /// Mark the mistakes in each game of a PGN file
 #[derive(clap::Args)]

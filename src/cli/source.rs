@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use same_file::Handle;
 
 use super::{archive::Archive, console::Console};
-use crate::review::Origin;
+use ferz::review::Origin;
 
 #[derive(clap::Args)]
 pub struct Source {

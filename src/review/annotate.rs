@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use ferz::{
+use crate::{
     chess::Color,
     notation::{Element, MovetextError, PgnGame},
 };

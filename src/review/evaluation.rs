@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ferz::{chess::Color, engine::Score};
+use crate::{chess::Color, engine::Score};
 
 /// An advantage of this many centipawns doubles the odds. Engines convert much less, but these are people's games.
 const DOUBLING_ADVANTAGE: f64 = 150.0;
@@ -35,7 +35,6 @@ impl Evaluation {
             Score::Centipawns(centipawns) => centipawns,
             Score::TablebaseWin(_) => TABLEBASE_CENTIPAWNS,
             Score::TablebaseLoss(_) => -TABLEBASE_CENTIPAWNS,
-            _ => 0,
         };
         Self::Centipawns(centipawns * [1, -1][mover])
     }

@@ -1,6 +1,5 @@
 //! Game analysis: what the arbiter says of a game, and where each player went wrong.
-//!
-//! This belongs to the `ferz` program, and uses only the library's public interface.
+#![allow(missing_docs)]
 
 mod annotate;
 mod evaluation;
@@ -9,7 +8,7 @@ mod report;
 mod signature;
 mod verdict;
 
-use ferz::{
+use crate::{
     chess::{Color, Game, Move, Position, Status},
     engine::{Engine, Limits},
     notation::Element,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ferz::{
+use crate::{
     chess::{Color, Move, Position, Variant},
     notation::{Element, PgnGame},
 };

@@ -3,7 +3,7 @@
 //! Its words stand inside `[Ferz: ...]`, and open with the sign of the mark if the mark is Ferz's too. Its better
 //! line ends with the comment `[Ferz]`.
 
-use ferz::{
+use crate::{
     chess::Move,
     notation::{Element, MovetextError, PgnGame, Text},
 };

@@ -1,6 +1,6 @@
 //! The arbiter's ruling on a game, in sentences and as the fields that `ferz judge --json` must keep.
 
-use ferz::{
+use crate::{
     chess::{Game, Move, Outcome, Status},
     notation::PgnGame,
 };

@@ -1,10 +1,9 @@
-use std::{
-    sync::{
-        Arc, Condvar, Mutex, OnceLock, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Instant,
+use std::sync::{
+    Arc, Condvar, Mutex, OnceLock, PoisonError,
+    atomic::{AtomicBool, Ordering},
 };
+
+use web_time::Instant;
 
 /// Steers one search from another thread. Clones share their state, so make a new one for each search.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,8 @@
 //! The parameters of `go`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::moves;
 use crate::{

@@ -7,7 +7,7 @@ use ferz::{
     notation::{Epd, PieceLetters, SanError},
 };
 
-use crate::review::san;
+use ferz::review::san;
 
 pub struct Problem {
     pub name: String,
