@@ -12,15 +12,11 @@ use std::{
 };
 
 use bytemuck::Zeroable;
-use memmap2::MmapMut;
 
-const HUGE_PAGE: usize = 2 << 20;
+/// WebAssembly has none, and aligning to one would only waste memory.
+const HUGE_PAGE: usize = if cfg!(target_arch = "wasm32") { 4 << 10 } else { 2 << 20 };
 /// Threads take turns at zeroing pieces of this size.
 const BYTES_PER_PIECE: usize = 32 << 20;
-/// A small allocation that fails aborts the process, so large ones must leave this much.
-const MARGIN: usize = 16 << 20;
-/// A thread's stack, and the most that it allocates.
-const BYTES_PER_THREAD: usize = 3 << 20;
 
 /// The system refused the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,9 +24,20 @@ const BYTES_PER_THREAD: usize = 3 << 20;
 pub struct OutOfMemory;
 
 /// Whether the system would grant this many bytes and the needs of this many more threads, with a margin left.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn check_room(bytes: usize, threads: usize) -> Result<(), OutOfMemory> {
+    /// A small allocation that fails aborts the process, so large ones must leave this much.
+    const MARGIN: usize = 16 << 20;
+    /// A thread's stack, and the most that it allocates.
+    const BYTES_PER_THREAD: usize = 3 << 20;
     let total = bytes.saturating_add(threads.saturating_mul(BYTES_PER_THREAD)).saturating_add(MARGIN);
-    MmapMut::map_anon(total).map(drop).or(Err(OutOfMemory))
+    memmap2::MmapMut::map_anon(total).map(drop).or(Err(OutOfMemory))
+}
+
+/// WebAssembly has no threads, and never gives memory back, so only the allocation itself may ask for it.
+#[cfg(target_arch = "wasm32")]
+pub fn check_room(_bytes: usize, threads: usize) -> Result<(), OutOfMemory> {
+    if threads == 0 { Ok(()) } else { Err(OutOfMemory) }
 }
 
 /// How many of the wanted threads there is room for. One that starts with no memory left aborts the process.

@@ -1,5 +1,5 @@
 use std::sync::{
-    Arc, Condvar, Mutex, OnceLock, PoisonError,
+    Arc, Condvar, Mutex, OnceLock,
     atomic::{AtomicBool, Ordering},
 };
 
@@ -30,7 +30,15 @@ impl Control {
         self.notify();
     }
 
+    /// Long work asks this every few milliseconds. Where there are no threads, input is read meanwhile.
     pub(crate) fn is_stopped(&self) -> bool {
+        #[cfg(target_arch = "wasm32")]
+        give_way(false);
+        self.has_been_stopped()
+    }
+
+    /// For the side that reads input, which must not give way to itself.
+    pub(crate) fn has_been_stopped(&self) -> bool {
         self.0.stopped.load(Ordering::Relaxed)
     }
 
@@ -39,9 +47,23 @@ impl Control {
     }
 
     /// Sleeps until a stop or a ponder hit makes `is_released` true.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn wait_until(&self, is_released: impl Fn() -> bool) {
-        let guard = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let guard = self.0.lock.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         drop(self.0.changed.wait_while(guard, |()| !is_released()));
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn wait_until(&self, is_released: impl Fn() -> bool) {
+        while !is_released() {
+            give_way(true);
+        }
+    }
+
+    /// Sets what all work calls to let input be read. It is told whether there is nothing to do until some comes.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn give_way_by(pause: fn(bool)) {
+        PAUSE.set(pause);
     }
 
     fn notify(&self) {
@@ -49,4 +71,16 @@ impl Control {
         let _guard = self.0.lock.lock();
         self.0.changed.notify_all();
     }
+}
+
+#[cfg(target_arch = "wasm32")]
+thread_local! {
+    static PAUSE: std::cell::Cell<fn(bool)> = const { std::cell::Cell::new(|_| {}) };
+}
+
+/// `web/build` names this function, as one whose indirect call may be suspended.
+#[cfg(target_arch = "wasm32")]
+#[inline(never)]
+fn give_way(until_input: bool) {
+    PAUSE.get()(until_input);
 }

@@ -9,6 +9,8 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -67,6 +69,8 @@ pub enum CpuLevel {
     Avx512(x86::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(wasm::Simd128),
 }
 
 impl CpuLevel {
@@ -80,6 +84,8 @@ impl CpuLevel {
             x86::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Self::Simd128(wasm::Simd128)),
         ]
         .into_iter()
         .flatten()
@@ -100,6 +106,8 @@ impl CpuLevel {
             Self::Avx512(_) => "AVX-512 VNNI",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "NEON",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128(_) => "WebAssembly SIMD",
         }
     }
 }
@@ -116,6 +124,8 @@ macro_rules! with_isa {
             CpuLevel::Avx512($isa) => $body,
             #[cfg(target_arch = "aarch64")]
             CpuLevel::Neon($isa) => $body,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            CpuLevel::Simd128($isa) => $body,
         }
     };
 }

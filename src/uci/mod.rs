@@ -14,6 +14,8 @@ mod options;
 mod output;
 mod prompt;
 mod session;
+#[cfg(target_arch = "wasm32")]
+mod threadless;
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
@@ -23,6 +25,8 @@ use std::{
 
 #[cfg(feature = "internals")]
 pub use self::command::parse_line;
+#[cfg(target_arch = "wasm32")]
+pub use self::threadless::Threadless;
 use self::{
     output::Output,
     session::{Job, Session},

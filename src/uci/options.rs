@@ -18,8 +18,11 @@ use crate::{
     search::ELO_RANGE,
 };
 
-pub const HASH_RANGE: RangeInclusive<i32> = 1..=1 << 20;
-pub const THREADS_RANGE: RangeInclusive<i32> = 1..=1024;
+/// WebAssembly has 32-bit addresses, one thread and no files.
+const IS_WASM: bool = cfg!(target_arch = "wasm32");
+
+pub const HASH_RANGE: RangeInclusive<i32> = 1..=if IS_WASM { 1024 } else { 1 << 20 };
+pub const THREADS_RANGE: RangeInclusive<i32> = 1..=if IS_WASM { 1 } else { 1024 };
 
 enum Kind {
     /// Its default and range.
@@ -96,7 +99,6 @@ pub fn all() -> Vec<UciOption> {
             Check(false),
             Protocol(|settings, value| settings.spelling.castles_with_letters = value.is_on()),
         ),
-        option("EvalFile", Text, Resource(|engine, value, _| engine.set_network(value.path()))),
         option(
             "UCI_ShowWDL",
             Check(false),
@@ -117,6 +119,9 @@ pub fn all() -> Vec<UciOption> {
             Spin(defaults.elo as i32, *ELO_RANGE.start() as i32..=*ELO_RANGE.end() as i32),
             Option(|options, value| options.elo = value.count() as u32),
         ),
+    ];
+    let file_options = [
+        option("EvalFile", Text, Resource(|engine, value, _| engine.set_network(value.path()))),
         option("OwnBook", Check(false), Option(|options, value| options.own_book = value.is_on())),
         option("BookFile", Text, Resource(|engine, value, _| engine.set_book(value.path()))),
         option("SyzygyPath", Text, Resource(set_tablebases)),
@@ -137,11 +142,12 @@ pub fn all() -> Vec<UciOption> {
         ),
         option("Debug Log File", Text, Log),
     ];
+    let options = options.into_iter().chain(file_options.into_iter().filter(|_| !IS_WASM));
     #[cfg(feature = "tune")]
-    let options = options.into_iter().chain(crate::search::params::TUNABLES.iter().map(|tunable| {
+    let options = options.chain(crate::search::params::TUNABLES.iter().map(|tunable| {
         option(tunable.name, Spin(tunable.default, tunable.range.clone()), Action::Tune(tunable.value))
     }));
-    Vec::from_iter(options)
+    options.collect()
 }
 
 fn clear_hash(engine: &mut Engine, _: &Value, _: &Output) -> Result<(), EngineError> {

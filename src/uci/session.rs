@@ -62,12 +62,11 @@ impl Session {
         {
             self.settings.spelling.castles_with_letters = true;
         }
-        match command {
-            None => {}
-            Some(Command::Quit) => return ControlFlow::Break(()),
-            Some(command) => self.obey(command),
+        let quits = matches!(command, Some(Command::Quit));
+        if let Some(command) = command {
+            self.obey(command);
         }
-        if self.output.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if quits || self.output.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     pub fn stop(&self) {
@@ -88,7 +87,7 @@ impl Session {
                 std::mem::take(&mut self.task_control).stop();
             }
             Command::PonderHit => self.control.ponder_hit(),
-            Command::Quit => {}
+            Command::Quit => self.stop(),
             Command::Help => self.reply(prompt::HELP.into()),
             Command::Display => {
                 if let Some(game) = self.game_or_complain() {
@@ -192,7 +191,7 @@ impl Session {
 
     /// Writes once earlier commands are done or, during a search, at once.
     fn in_turn(&self, write: impl FnOnce(&Output) + Send + 'static) {
-        if self.is_searching.load(Ordering::SeqCst) && !self.control.is_stopped() {
+        if self.is_searching.load(Ordering::SeqCst) && !self.control.has_been_stopped() {
             write(&self.output);
         } else {
             self.queue(move |_, output| write(output));

@@ -1,0 +1,51 @@
+//! Kernels for WebAssembly's 128-bit SIMD. A module cannot ask what its host has, so the build chooses this level.
+
+use std::arch::wasm32::*;
+
+use bytemuck::must_cast as cast;
+
+use super::{Block, ByteBlock, Isa};
+
+type Quarters = [v128; 4];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Simd128;
+
+impl Isa for Simd128 {
+    type Sums = v128;
+
+    #[inline(never)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn add(self, a: Block, b: Block) -> Block {
+        let (a, b): (Quarters, Quarters) = (cast(a), cast(b));
+        cast::<Quarters, _>(std::array::from_fn(|quarter| i16x8_add(a[quarter], b[quarter])))
+    }
+
+    #[inline(always)]
+    fn sub(self, a: Block, b: Block) -> Block {
+        let (a, b): (Quarters, Quarters) = (cast(a), cast(b));
+        cast::<Quarters, _>(std::array::from_fn(|quarter| i16x8_sub(a[quarter], b[quarter])))
+    }
+
+    #[inline(always)]
+    fn widen(self, bytes: &ByteBlock) -> Block {
+        let bytes: &[[i8; 8]; 4] = bytemuck::must_cast_ref(bytes);
+        // SAFETY: it reads the eight bytes of one quarter.
+        let widened = |quarter: usize| unsafe { i16x8_load_extend_i8x8(bytes[quarter].as_ptr()) };
+        cast::<Quarters, _>(std::array::from_fn(widened))
+    }
+
+    #[inline(always)]
+    fn add_squared_products(self, mut sums: v128, values: Block, weights: Block, ceiling: i16) -> v128 {
+        let (values, weights): (Quarters, Quarters) = (cast(values), cast(weights));
+        for quarter in 0..4 {
+            let clipped = i16x8_min(i16x8_max(values[quarter], i16x8_splat(0)), i16x8_splat(ceiling));
+            sums = i32x4_add(sums, i32x4_dot_i16x8(i16x8_mul(clipped, weights[quarter]), clipped));
+        }
+        sums
+    }
+}

@@ -1,0 +1,1 @@
+//! What the page needs of the rules, the notations and the review.

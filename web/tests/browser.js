@@ -1,0 +1,43 @@
+// A plain file server for the built site, and the system's Chromium.
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+export const SITE = fileURLToPath(new URL("../../target/web", import.meta.url));
+
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/**
+ * Serves a folder with no header but the type.
+ * @returns {Promise<{url: string, close: () => void}>} The address ends in a slash.
+ */
+export async function serve(folder = SITE) {
+  const server = createServer(async (request, response) => {
+    const name = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const body = await readFile(path.join(folder, name)).catch(() => undefined);
+    const type = TYPES[path.extname(name)] ?? "application/octet-stream";
+    response.writeHead(body ? 200 : 404, { "Content-Type": type }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close().closeAllConnections() };
+}
+
+/** Starts the browser that `CHROMIUM` names, or else the one on the PATH. */
+export function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const places = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
+  if (!executablePath) throw new Error("there is no Chromium on the PATH; install it, or set CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
