@@ -1,8 +1,9 @@
 //! Times Ferz and a peer in turn, and prints the medians: `cargo bench --bench compare -- PEER`.
 
+mod common;
+
 use std::{
     fs,
-    hint::black_box,
     io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
     process::{Child, ChildStdout, Command, Stdio},
@@ -11,10 +12,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use common::{Measure, cozy_perft_speed, print_heading, print_row, time_perfts};
 
-const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
-const PERFTS: [(&str, u8, u64); 2] = [(START, 6, 119_060_324), (KIWIPETE, 5, 193_690_690)];
 const SEARCH_POSITIONS: usize = 12;
 const LARGE_TABLE_STEPS: [&str; 3] =
     ["setting Hash 4096, ms", "ucinewgame with Hash 4096, ms", "movetime 100 after that, ms"];
@@ -39,7 +38,7 @@ struct Arguments {
     bench: bool,
 }
 
-type Measure<'a> = &'a dyn Fn(&Path) -> Result<f64>;
+type MeasureOfProgram<'a> = &'a dyn Fn(&Path) -> Result<f64>;
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
@@ -51,9 +50,9 @@ fn main() -> Result<()> {
     };
     let (ferz, peer) = (&arguments.ferz, &arguments.peer);
     let against_peer =
-        |name, measure: Measure| compare(&arguments, name, &|| measure(ferz), &|| measure(peer));
+        |name, measure: MeasureOfProgram| compare(&arguments, name, &|| measure(ferz), &|| measure(peer));
 
-    println!("{:<44}{:>10}{:>10}{:>8}", "median of each", "Ferz", "other", "ratio");
+    print_heading();
     against_peer("perft, million leaves a second", &perft_speed)?;
     compare(&arguments, "perft, against cozy-chess", &|| perft_speed(ferz), &cozy_perft_speed)?;
     against_peer("search, million nodes a second", &search(1))?;
@@ -69,61 +68,14 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn compare(
-    arguments: &Arguments,
-    name: &str,
-    ours: &dyn Fn() -> Result<f64>,
-    other: &dyn Fn() -> Result<f64>,
-) -> Result<()> {
-    if name.contains(&arguments.only) {
-        let rounds = (0..arguments.rounds).map(|_| Ok((ours()?, other()?))).collect::<Result<Vec<_>>>()?;
-        let median = |figure: fn(&(f64, f64)) -> f64| {
-            let mut figures: Vec<_> = rounds.iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures[figures.len() / 2]
-        };
-        let (ours, other, ratio) =
-            (median(|round| round.0), median(|round| round.1), median(|round| round.0 / round.1));
-        println!("{name:<44}{ours:>10.2}{other:>10.2}{ratio:>8.3}");
-    }
-    Ok(())
-}
-
-/// Millions of leaves a second, from a function that counts them.
-fn time_perfts(mut count: impl FnMut(&str, u8) -> Result<u64>) -> Result<f64> {
-    let started = Instant::now();
-    for (fen, depth, leaves) in PERFTS {
-        ensure!(count(fen, depth)? == leaves, "a wrong count for {fen}");
-    }
-    Ok(PERFTS.iter().map(|perft| perft.2).sum::<u64>() as f64 / started.elapsed().as_secs_f64() / 1e6)
+fn compare(arguments: &Arguments, name: &str, ours: Measure, other: Measure) -> Result<()> {
+    if name.contains(&arguments.only) { print_row(name, arguments.rounds, ours, other) } else { Ok(()) }
 }
 
 fn perft_speed(program: &Path) -> Result<f64> {
     let mut engine = Process::start(program)?;
     time_perfts(|fen, depth| {
         last_number(&engine.ask(&format!("position fen {fen}\ngo perft {depth}"), "Nodes")?, "searched:")
-    })
-}
-
-fn cozy_perft_speed() -> Result<f64> {
-    fn count(board: &cozy_chess::Board, depth: u8) -> u64 {
-        let mut leaves = 0;
-        board.generate_moves(|moves| {
-            if depth == 1 {
-                leaves += moves.len() as u64;
-            } else {
-                for mv in moves {
-                    let mut next = board.clone();
-                    next.play_unchecked(mv);
-                    leaves += count(&next, depth - 1);
-                }
-            }
-            false
-        });
-        leaves
-    }
-    time_perfts(|fen, depth| {
-        Ok(count(&black_box(fen.parse().ok().context("cozy-chess refused a FEN")?), depth))
     })
 }
 

@@ -15,11 +15,11 @@ GAMES = 20
 WIN = 2
 
 
-def won_position(men: str, tables: chess.syzygy.Tablebase, rng: random.Random) -> chess.Board:
+def won_position(pieces: str, tables: chess.syzygy.Tablebase, rng: random.Random) -> chess.Board:
     while True:
         board = chess.Board.empty()
-        for square, man in zip(rng.sample(chess.SQUARES, len(men)), men, strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(man))
+        for square, piece in zip(rng.sample(chess.SQUARES, len(pieces)), pieces, strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(piece))
         if board.is_valid() and tables.probe_wdl(board) == WIN:
             return board
 
@@ -39,15 +39,16 @@ def main() -> None:
         chess.engine.SimpleEngine.popen_uci(sys.argv[2]) as defender,
         chess.syzygy.open_tablebase(sys.argv[3]) as tables,
     ):
-        for men in ["KQk", "KRk", "KBBk", "KBNk"]:
+        for pieces in ["KQk", "KRk", "KBBk", "KBNk"]:
             lengths = []
-            for board in (won_position(men, tables, rng) for _ in range(GAMES)):
+            for board in (won_position(pieces, tables, rng) for _ in range(GAMES)):
                 play(board, engine, defender)
                 if board.is_checkmate():
                     lengths.append(board.fullmove_number)
                 else:
                     print(f"not won: {board.root().fen()}")
-            print(f"{men.upper()}: {len(lengths)} of {GAMES}, the longest in {max(lengths, default=0)} moves")
+            longest = max(lengths, default=0)
+            print(f"{pieces.upper()}: {len(lengths)} of {GAMES}, the longest in {longest} moves")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ fn per_move(criterion: &mut Criterion) {
 
     group.bench_function("generation", |bencher| {
         bencher.iter(|| {
-            positions.iter().map(|(position, _)| black_box(position.legal_moves()).len()).sum::<usize>()
+            positions.iter().map(|(position, _)| black_box(&*position.move_list()).len()).sum::<usize>()
         });
     });
 
@@ -63,8 +63,7 @@ fn per_node(criterion: &mut Criterion) {
     const NODES: u64 = 10_000;
     let games: Vec<_> = positions().into_iter().map(|(position, _)| Game::new(position)).collect();
     let mut engine = Engine::new().unwrap();
-    let mut limits = Limits::default();
-    limits.nodes = Some(NODES);
+    let limits = Limits::default().with_nodes(NODES);
     let mut search_all = || {
         engine.new_game();
         games.iter().map(|game| engine.search(game, &limits).stats.nodes).sum::<u64>()

@@ -57,7 +57,7 @@ struct Finder {
 impl Finder {
     /// Appends the square's attacks to the table and returns its `Magic` as source text.
     fn add_square(&mut self, square: i32, directions: Directions) -> String {
-        // A man on the last square of a ray hides nothing.
+        // A piece on the last square of a ray hides nothing.
         let mask = directions
             .iter()
             .flat_map(|&step| ray(square, step).zip(ray(square, step).skip(1)))

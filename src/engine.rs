@@ -1,19 +1,18 @@
 //! The one door to the search: options, a game and [`Limits`] in, typed results out.
 //!
 //! ```
-//! use ferz::chess::{Game, Position, Variant};
+//! use ferz::chess::Game;
 //! use ferz::engine::{Engine, Limits, Score};
 //!
-//! let game = Game::new(Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Variant::Standard)?);
-//! let mut limits = Limits::default();
-//! limits.depth = Some(6);
-//! let analysis = Engine::new()?.search(&game, &limits);
+//! let game = Game::new("6k1/5ppp/8/8/8/8/8/R3K3 w - -".parse()?);
+//! let analysis = Engine::new()?.search(&game, &Limits::default().with_depth(6));
 //! assert_eq!(analysis.lines[0].score, Score::Mate(1));
-//! assert_eq!(analysis.best_move().map(|mv| mv.to_uci(Variant::Standard)), Some("a1a8".into()));
+//! assert_eq!(analysis.best_move().unwrap().to_string(), "a1a8");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::{
+    fmt,
     hash::{BuildHasher, RandomState},
     io, mem,
     path::{Path, PathBuf},
@@ -41,7 +40,7 @@ pub(crate) const DEFAULT_HASH_MEBIBYTES: usize = 16;
 /// Ample for the few nodes of limited strength.
 const WEAK_HASH_MEBIBYTES: usize = 4;
 
-/// Why the engine could not be set up as asked.  It can still search.
+/// Why the engine could not be set up as asked. It can still search.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EngineError {
@@ -57,6 +56,9 @@ pub enum EngineError {
         /// What is wrong with it.
         cause: String,
     },
+    /// The bytes of a network cannot be used, for this reason.
+    #[error("cannot use the network: {0}")]
+    Network(String),
 }
 
 impl EngineError {
@@ -114,6 +116,11 @@ impl Engine {
     }
 
     /// The settings for later searches.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The settings for later searches, to change them.
     pub fn options_mut(&mut self) -> &mut Options {
         &mut self.options
     }
@@ -149,15 +156,36 @@ impl Engine {
     /// Evaluates with the network in a file or, given `None`, with the built-in one.
     /// A file that is refused leaves the present network in place.
     pub fn set_network(&mut self, file: Option<&Path>) -> Result<(), EngineError> {
-        self.network = match file {
+        let network = match file {
             Some(path) => Arc::new(Network::load(path).map_err(|cause| EngineError::file(path, cause))?),
             None => embedded_network()?,
         };
+        self.replace_network(network);
+        Ok(())
+    }
+
+    /// As [`set_network`](Self::set_network), given the contents of the file.
+    ///
+    /// ```
+    /// let mut engine = ferz::engine::Engine::new()?;
+    /// engine.set_network_from_bytes(&std::fs::read("src/nnue/ferz.nnue")?)?;
+    ///
+    /// let refusal = engine.set_network_from_bytes(b"1. e4").unwrap_err();
+    /// assert_eq!(refusal.to_string(), "cannot use the network: it is not a Ferz network");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_network_from_bytes(&mut self, bytes: &[u8]) -> Result<(), EngineError> {
+        let network = Network::from_bytes(bytes).map_err(|cause| EngineError::Network(cause.to_string()))?;
+        self.replace_network(Arc::new(network));
+        Ok(())
+    }
+
+    fn replace_network(&mut self, network: Arc<Network>) {
+        self.network = network;
         for worker in self.helpers.iter_mut().chain([&mut self.main]) {
             worker.set_network(self.network.clone());
         }
         self.new_game();
-        Ok(())
     }
 
     /// Uses the Syzygy tables in these folders, in place of any earlier ones. Any set of tables will do.
@@ -189,6 +217,26 @@ impl Engine {
         self.book =
             file.map(|path| Book::open(path).map_err(|cause| EngineError::file(path, cause))).transpose()?;
         Ok(())
+    }
+
+    /// Makes the choices of the book and of limited strength repeatable. Without a seed they differ in each run.
+    ///
+    /// ```
+    /// use ferz::{chess::Game, engine::{Engine, Limits}};
+    ///
+    /// let mut engine = Engine::new()?;
+    /// engine.options_mut().limit_strength = true;
+    /// let mut first_move = |seed| {
+    ///     engine.new_game();
+    ///     engine.set_seed(seed);
+    ///     engine.search(&Game::default(), &Limits::default().with_depth(4)).best_move()
+    /// };
+    /// let moves = [1, 2, 3, 4, 5].map(&mut first_move);
+    /// assert_eq!([1, 2, 3, 4, 5].map(first_move), moves);
+    /// # Ok::<(), ferz::engine::EngineError>(())
+    /// ```
+    pub fn set_seed(&mut self, seed: u64) {
+        self.rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     }
 
     /// Forgets all that earlier searches have taught it. With one thread, searches then repeat exactly.
@@ -295,8 +343,16 @@ impl Engine {
         Ok(search::search(&request, table, worker, &mut Vec::new(), &mut |_| {}).best_move())
     }
 
-    /// The network's opinion for the side to move, with no search, in centipawns.
-    pub(crate) fn evaluate(&self, position: &Position) -> i32 {
+    /// The static evaluation: the network's opinion for the side to move, on the scale of [`Score::Centipawns`].
+    /// With no search, it knows nothing of a mate or a draw by rule, and little of a piece that is about to be taken.
+    ///
+    /// ```
+    /// let engine = ferz::engine::Engine::new()?;
+    /// let queen_odds = "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -".parse()?;
+    /// assert!(engine.evaluate(&queen_odds) > 200);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn evaluate(&self, position: &Position) -> i32 {
         WdlModel::of(position).centipawns(Evaluator::new(self.network.clone(), 0).evaluate(position))
     }
 
@@ -314,6 +370,25 @@ impl Engine {
 
     fn threads(&self) -> usize {
         1 + self.helpers.len()
+    }
+}
+
+/// The settings, without the tables.
+///
+/// ```
+/// assert!(format!("{:?}", ferz::engine::Engine::new()?).contains("threads: 1"));
+/// # Ok::<(), ferz::engine::EngineError>(())
+/// ```
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine")
+            .field("options", &self.options)
+            .field("hash_mebibytes", &self.table.mebibytes())
+            .field("threads", &self.threads())
+            .field("tablebases", &self.tablebases.summary())
+            .field("has_book", &self.book.is_some())
+            .field("cpu_level", &self.level.name())
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Ferz is a chess engine, and the library that it is built from.
 //!
 //! [`chess`] has the rules and the arbiter, [`notation`] reads and writes FEN, SAN, EPD and PGN, [`engine`] searches,
-//! and [`uci`] speaks to a GUI.
+//! [`review`] finds the mistakes in a game, and [`uci`] speaks to a GUI.
 //!
 //! ```
 //! use ferz::chess::{Color, Outcome};
@@ -11,15 +11,24 @@
 //! let pgn = PgnReader::new("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 *".as_bytes()).next().unwrap()?;
 //! let mut game = pgn.game().clone();
 //!
-//! let mut limits = Limits::default();
-//! limits.depth = Some(5);
-//! let best = Engine::new()?.search(&game, &limits).best_move().unwrap();
+//! let best = Engine::new()?.search(&game, &Limits::default().with_depth(5)).best_move().unwrap();
 //! assert_eq!(game.position().to_san(best)?, "Qxf7#");
 //!
 //! game.play(best)?;
 //! assert_eq!(game.outcome(), Some(Outcome::Win(Color::White)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! With `default-features = false`, a program compiles only the library, and links no code under the GPL.
+//!
+//! | Feature | Default | What it adds |
+//! | --- | --- | --- |
+//! | `cli` | Yes | The `ferz` program |
+//! | `syzygy` | Yes | Endgame tablebases, through a prober that is GPL-3.0-or-later |
+//! | `tune` | No | The search's parameters as UCI options. Any release may change them. |
+//! | `internals` | No | What the training tools need. Any release may change it. |
 #![warn(missing_docs)]
 
 mod book;

@@ -71,7 +71,7 @@ fn an_illegal_move_gets_its_reason() {
         startpos | e5 | the pawn on e2 cannot reach e5
         startpos | exd3 | a pawn moves diagonally only to capture, and d3 is empty
         startpos | e7e5 | the pawn on e7 is Black's, and it is White's move
-        startpos | e3e4 | White has no man on e3
+        startpos | e3e4 | White has no piece on e3
         startpos | Ncd4 | White has no knight on the c-file
         startpos | N4f3 | White has no knight on rank 4
         startpos | e4=Q | only a pawn that reaches the last rank is promoted

@@ -1,7 +1,7 @@
 //! The 781 hash keys that the Polyglot format prescribes. Fabien Letouzey chose them for PolyGlot; this list is
 //! taken from Niklas Fiekas's python-chess.
 
-/// 768 for the men, 4 for castling, 8 for en passant files, and 1 for White to move.
+/// 768 for the pieces, 4 for castling, 8 for en passant files, and 1 for White to move.
 #[rustfmt::skip]
 pub static KEYS: [u64; 781] = [
     0x9D39247E33776D41, 0x2AF7398005AAA5C7, 0x44DB015024623547, 0x9C15F73E62A76AE2, 0x75834465489C0C89,

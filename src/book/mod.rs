@@ -102,14 +102,14 @@ impl Entry {
 /// square, so those rare positions are out of book.
 fn key(position: &Position) -> u64 {
     // The format puts Black before White.
-    let men = position.men().map(|(square, piece)| (piece.index() ^ 1) * 64 + square.index());
+    let pieces = position.men().map(|(square, piece)| (piece.index() ^ 1) * 64 + square.index());
     let castling = Color::ALL.into_iter().flat_map(|color| {
         let rooks = position.castling_rooks() & position.side(color);
         rooks.into_iter().map(move |rook| 768 + 2 * color.index() + usize::from(rook < position.king(color)))
     });
     let en_passant = position.en_passant().map(|square| 772 + usize::from(square.file()));
     let turn = (position.side_to_move() == Color::White).then_some(780);
-    men.chain(castling).chain(en_passant).chain(turn).fold(0, |key, index| key ^ KEYS[index])
+    pieces.chain(castling).chain(en_passant).chain(turn).fold(0, |key, index| key ^ KEYS[index])
 }
 
 #[cfg(test)]

@@ -1,8 +1,19 @@
-//! The squares that each man attacks, and the lines between squares. All tables are built at compile time.
+//! The squares that each piece attacks, and the lines between squares. All tables are built at compile time.
+//!
+//! A slider's attacks end at the first `occupied` square in each direction, and include it.
+//!
+//! ```
+//! use ferz::chess::{Bitboard, Position, Square, attacks};
+//!
+//! let occupied = Position::default().occupied();
+//! assert_eq!(Vec::from_iter(attacks::rook(Square::A1, occupied)), [Square::B1, Square::A2]);
+//! assert_eq!(attacks::queen(Square::D4, Bitboard::EMPTY).len(), 27);
+//! assert_eq!(attacks::between(Square::A1, Square::C3), Square::B2.into());
+//! ```
 
 use super::{Bitboard, Color, Piece, PieceKind, Square};
 
-/// A perfect hash from the men that can block a slider to the slot that holds its attacks.
+/// A perfect hash from the pieces that can block a slider to the slot that holds its attacks.
 struct Magic {
     mask: u64,
     factor: u64,
@@ -34,26 +45,37 @@ impl Magic {
     }
 }
 
+/// A bishop's attacks.
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     BISHOP_MAGICS[square].attacks(occupied)
 }
 
+/// A rook's attacks.
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     ROOK_MAGICS[square].attacks(occupied)
 }
 
+/// A queen's attacks.
+#[inline(always)]
+pub fn queen(square: Square, occupied: Bitboard) -> Bitboard {
+    bishop(square, occupied) | rook(square, occupied)
+}
+
+/// A knight's attacks.
 #[inline(always)]
 pub fn knight(square: Square) -> Bitboard {
     KNIGHT[square]
 }
 
+/// A king's attacks.
 #[inline(always)]
 pub fn king(square: Square) -> Bitboard {
     KING[square]
 }
 
+/// The squares on which a pawn could capture.
 #[inline(always)]
 pub fn pawn(color: Color, square: Square) -> Bitboard {
     PAWN[color][square]
@@ -68,12 +90,13 @@ pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
 
 /// Every square that a king on one of `squares` would attack.
 #[inline(always)]
-pub fn kings(squares: Bitboard) -> Bitboard {
+pub(crate) fn kings(squares: Bitboard) -> Bitboard {
     let beside = (squares.0 & !Bitboard::file(0).0) >> 1 | (squares.0 & !Bitboard::file(7).0) << 1;
     let row = beside | squares.0;
     Bitboard(beside | row << 8 | row >> 8)
 }
 
+/// Any piece's attacks.
 #[inline(always)]
 pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     match piece.kind() {
@@ -81,20 +104,20 @@ pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
         PieceKind::Knight => knight(square),
         PieceKind::Bishop => bishop(square, occupied),
         PieceKind::Rook => rook(square, occupied),
-        PieceKind::Queen => bishop(square, occupied) | rook(square, occupied),
+        PieceKind::Queen => queen(square, occupied),
         PieceKind::King => king(square),
     }
 }
 
 /// A bishop's attacks on an empty board.
 #[inline(always)]
-pub fn diagonals(square: Square) -> Bitboard {
+pub(crate) fn diagonals(square: Square) -> Bitboard {
     DIAGONALS[square]
 }
 
 /// A rook's attacks on an empty board.
 #[inline(always)]
-pub fn straights(square: Square) -> Bitboard {
+pub(crate) fn straights(square: Square) -> Bitboard {
     STRAIGHTS[square]
 }
 

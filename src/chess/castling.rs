@@ -42,7 +42,7 @@ impl Castling {
         attacks::between(self.king_from, self.king_to) | Bitboard::of(self.king_to)
     }
 
-    /// The squares on which no third man may stand.
+    /// The squares on which no third piece may stand.
     #[inline(always)]
     pub fn must_be_empty(self) -> Bitboard {
         let rook_path = attacks::between(self.rook_from, self.rook_to) | Bitboard::of(self.rook_to);

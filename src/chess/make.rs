@@ -11,6 +11,7 @@ pub struct IllegalMove(Move);
 
 impl Position {
     /// The position after a move.
+    #[inline]
     pub fn play(&self, mv: Move) -> Result<Self, IllegalMove> {
         if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(IllegalMove(mv)) }
     }

@@ -132,11 +132,11 @@ impl Position {
         !Color::ALL.into_iter().any(|color| self.may_mate(color))
     }
 
-    /// The loser's men count, as they can hem in their own king. But a queen beside the king could always
+    /// The loser's pieces count, as they can hem in their own king. But a queen beside the king could always
     /// take a checking knight, and a queen or rook there could always take or block a bishop.
     fn lacks_mating_material(&self, winner: Color) -> bool {
-        let men = self.occupied() ^ self.kind(PieceKind::King);
-        let (ours, theirs) = (men & self.side(winner), men & self.side(!winner));
+        let pieces = self.occupied() ^ self.kind(PieceKind::King);
+        let (ours, theirs) = (pieces & self.side(winner), pieces & self.side(!winner));
         let bishops = self.kind(PieceKind::Bishop);
         if ours.is_empty() {
             true

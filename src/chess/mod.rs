@@ -64,12 +64,13 @@ macro_rules! index_enum {
 }
 
 mod arbiter;
-pub(crate) mod attacks;
+pub mod attacks;
 mod bitboard;
 mod castling;
 mod game;
 mod make;
 mod mating;
+mod move_list;
 mod movegen;
 mod moves;
 mod perft;
@@ -84,16 +85,16 @@ pub(crate) mod zobrist;
 pub(crate) mod random_games;
 
 pub use arbiter::{Incident, Outcome, Rejection};
-pub(crate) use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Squares};
 pub use castling::Variant;
 pub(crate) use castling::{Castling, is_standard_castling};
 pub use game::{Game, Status};
 pub use make::IllegalMove;
+pub use move_list::{MoveList, Moves};
 pub(crate) use movegen::{MAX_MOVES, Stage};
 pub use moves::Move;
 pub(crate) use moves::MoveKind;
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;
-pub use setup::PositionError;
-pub(crate) use setup::Setup;
+pub use setup::{PositionError, Setup};
 pub use square::Square;

@@ -39,7 +39,7 @@ impl Sink for Count {
     }
 }
 
-/// Looks for one move among those of the man that would make it.
+/// Looks for one move among those of the piece that would make it.
 struct Find {
     wanted: Move,
     found: bool,
@@ -54,6 +54,7 @@ impl Sink for Find {
 
 impl Position {
     /// Every legal move, whether or not a draw has ended the game. The order is not specified.
+    /// [`Self::move_list`] gives them without allocating.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
         self.for_each_move(Stage::All, |mv| moves.push(mv));
@@ -80,7 +81,7 @@ impl Position {
         self.generate(stage, Each(visit));
     }
 
-    /// The legal moves of the man on `from`.
+    /// The legal moves of the piece on `from`.
     pub(crate) fn for_each_move_from(&self, from: Square, visit: impl FnMut(Move)) {
         self.generate_from(from, Each(visit));
     }
@@ -108,7 +109,7 @@ impl Position {
         generator.sink
     }
 
-    /// The mover's pawns that may take en passant on `target`. Two men leave one rank, so pins do not tell.
+    /// The mover's pawns that may take en passant on `target`. Two pieces leave one rank, so pins do not tell.
     #[inline(always)]
     pub(super) fn en_passant_capturers(&self, target: Square) -> Bitboard {
         let us = self.side_to_move;
@@ -132,7 +133,7 @@ struct Generator<'a, S> {
     king: Square,
     enemies: Bitboard,
     empty: Bitboard,
-    /// Where a man other than the king must land to leave no check standing.
+    /// Where a piece other than the king must land to leave no check standing.
     evasions: Bitboard,
 }
 
@@ -145,7 +146,7 @@ impl<'a, S: Sink> Generator<'a, S> {
         } else if checkers.has_several() {
             Bitboard::EMPTY
         } else {
-            checkers | attacks::between(king, checkers.first())
+            checkers | attacks::between(king, checkers.lowest())
         };
         Self {
             position,
@@ -207,11 +208,11 @@ impl<'a, S: Sink> Generator<'a, S> {
         }
     }
 
-    /// The moves of the knights, bishops, rooks and queens among `men`.
+    /// The moves of the knights, bishops, rooks and queens among `pieces`.
     #[inline(always)]
-    fn pieces(&mut self, men: Bitboard) {
+    fn pieces(&mut self, pieces: Bitboard) {
         let position = self.position;
-        let (free, occupied) = (men & !position.pinned, !self.empty);
+        let (free, occupied) = (pieces & !position.pinned, !self.empty);
         for from in free & position.kind(PieceKind::Knight) {
             self.add(from, attacks::knight(from) & self.evasions);
         }
@@ -223,8 +224,8 @@ impl<'a, S: Sink> Generator<'a, S> {
         }
         let sliding_along_pin = attacks::diagonals(self.king) & position.diagonal_sliders()
             | attacks::straights(self.king) & position.straight_sliders();
-        for from in men & position.pinned & sliding_along_pin {
-            let reach = attacks::bishop(from, occupied) | attacks::rook(from, occupied);
+        for from in pieces & position.pinned & sliding_along_pin {
+            let reach = attacks::queen(from, occupied);
             self.add(from, reach & attacks::ray(self.king, from) & self.evasions);
         }
     }

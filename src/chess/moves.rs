@@ -55,13 +55,13 @@ impl Move {
         self.0.get()
     }
 
-    /// The square that the man leaves. In castling, the king's.
+    /// The square that the piece leaves. In castling, the king's.
     #[inline(always)]
     pub const fn from(self) -> Square {
         Square::from_index(self.bits() as usize)
     }
 
-    /// The square that the man goes to. In castling, the square that the rook starts on.
+    /// The square that the piece goes to. In castling, the square that the rook starts on.
     #[inline(always)]
     pub const fn to(self) -> Square {
         Square::from_index(self.bits() as usize >> 6)
@@ -81,7 +81,7 @@ impl Move {
         Some(PieceKind::from_index((self.kind().0 & 3) as usize + 1))
     }
 
-    /// Whether it takes a man, en passant included.
+    /// Whether it takes a piece, en passant included.
     #[inline(always)]
     pub const fn is_capture(self) -> bool {
         self.kind().0 & MoveKind::CAPTURE_BIT != 0
@@ -105,7 +105,7 @@ impl Move {
         self.kind().0 >= MoveKind::CAPTURE_BIT
     }
 
-    /// Where the captured man stands.
+    /// Where the captured piece stands.
     #[inline(always)]
     pub(crate) const fn victim_square(self) -> Square {
         if self.is_en_passant() { Square::new(self.to().file(), self.from().rank()) } else { self.to() }

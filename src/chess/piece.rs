@@ -6,12 +6,12 @@ index_enum! {
 }
 
 index_enum! {
-    /// A kind of man, whatever its colour.
+    /// A kind of piece, whatever its colour.
     PieceKind: Pawn Knight Bishop Rook Queen King
 }
 
 index_enum! {
-    /// A man of one colour.
+    /// A piece of one colour.
     Piece:
     WhitePawn BlackPawn WhiteKnight BlackKnight WhiteBishop BlackBishop
     WhiteRook BlackRook WhiteQueen BlackQueen WhiteKing BlackKing
@@ -47,6 +47,10 @@ impl fmt::Display for Color {
 }
 
 impl PieceKind {
+    pub(crate) fn name(self) -> &'static str {
+        ["pawn", "knight", "bishop", "rook", "queen", "king"][self]
+    }
+
     /// The English initial, in lower case.
     pub(crate) fn letter(self) -> char {
         ['p', 'n', 'b', 'r', 'q', 'k'][self]
@@ -59,7 +63,7 @@ impl PieceKind {
 }
 
 impl Piece {
-    /// The man of that colour and kind.
+    /// The piece of that colour and kind.
     #[inline(always)]
     pub const fn new(color: Color, kind: PieceKind) -> Self {
         Self::from_index(kind.index() * 2 + color.index())

@@ -1,6 +1,6 @@
 use super::{Bitboard, Color, Move, Piece, PieceKind, Square, attacks};
 
-/// A valid position: the men, the side to move, castling and en passant rights, and the move counters.
+/// A valid position: the pieces, the side to move, castling and en passant rights, and the move counters.
 ///
 /// It is a small value. A move makes a new one, so taking the move back is going back to the old one.
 /// [`Game`](super::Game) adds the history that repetitions need.
@@ -15,7 +15,7 @@ pub struct Position {
     pub(super) partial_keys: [u64; 3],
     pub(super) castling_rooks: Bitboard,
     pub(super) checkers: Bitboard,
-    /// The mover's men that stand alone between their king and an enemy slider.
+    /// The mover's pieces that stand alone between their king and an enemy slider.
     pub(super) pinned: Bitboard,
     pub(super) fullmove_number: u32,
     pub(super) halfmove_clock: u16,
@@ -32,13 +32,14 @@ impl Position {
         self.side_to_move
     }
 
-    /// The man on a square.
+    /// The piece on a square.
     #[inline(always)]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.mailbox[square]
     }
 
-    /// Every man with its square, from a1 to h8.
+    /// Every piece with its square, from a1 to h8.
+    #[doc(alias = "pieces", alias = "iter")]
     pub fn men(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_on(square)?)))
     }
@@ -51,7 +52,7 @@ impl Position {
     /// The square of a side's king.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
-        self.pieces(color, PieceKind::King).first()
+        self.pieces(color, PieceKind::King).lowest()
     }
 
     /// The square to which a pawn can capture en passant, only if that capture is legal.
@@ -82,14 +83,19 @@ impl Position {
         self.in_check() && !self.has_legal_move()
     }
 
+    /// Whether the side to move is stalemated.
+    pub fn is_stalemate(&self) -> bool {
+        !self.in_check() && !self.has_legal_move()
+    }
+
     /// Whether the material alone rules out any mate: bare kings, one knight, or bishops all on one colour.
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {
-        let men = self.occupied() ^ self.kind(PieceKind::King);
-        if men == self.kind(PieceKind::Bishop) {
-            (men & Bitboard::DARK_SQUARES).is_empty() || (men & !Bitboard::DARK_SQUARES).is_empty()
+        let pieces = self.occupied() ^ self.kind(PieceKind::King);
+        if pieces == self.kind(PieceKind::Bishop) {
+            (pieces & Bitboard::DARK_SQUARES).is_empty() || (pieces & !Bitboard::DARK_SQUARES).is_empty()
         } else {
-            men == self.kind(PieceKind::Knight) && !men.has_several()
+            pieces == self.kind(PieceKind::Knight) && !pieces.has_several()
         }
     }
 
@@ -101,9 +107,20 @@ impl Position {
                 == (other.side_to_move, other.castling_rooks, other.en_passant)
     }
 
-    /// A hash of all that [`Self::repeats`] compares.
+    /// The Zobrist key: a hash of the pieces, the side to move and the rights, but not of the move counters.
+    /// It is the same on every machine, but may change in another release.
+    ///
+    /// ```
+    /// use ferz::chess::Position;
+    ///
+    /// let play = |moves: [&str; 3]| {
+    ///     moves.iter().fold(Position::default(), |at, san| at.play(at.parse_san(san).unwrap()).unwrap())
+    /// };
+    /// assert_eq!(play(["d4", "d5", "Nf3"]).key(), play(["Nf3", "d5", "d4"]).key());
+    /// assert_ne!(play(["d4", "d5", "Nf3"]).key(), play(["d4", "d5", "Nc3"]).key());
+    /// ```
     #[inline(always)]
-    pub(crate) fn key(&self) -> u64 {
+    pub fn key(&self) -> u64 {
         self.key
     }
 
@@ -117,23 +134,27 @@ impl Position {
         self.partial_keys[color.index()]
     }
 
+    /// The squares of all pieces.
     #[inline(always)]
-    pub(crate) fn occupied(&self) -> Bitboard {
+    pub fn occupied(&self) -> Bitboard {
         self.by_color[Color::White] | self.by_color[Color::Black]
     }
 
+    /// The squares of one side's pieces.
     #[inline(always)]
-    pub(crate) fn side(&self, color: Color) -> Bitboard {
+    pub fn side(&self, color: Color) -> Bitboard {
         self.by_color[color]
     }
 
+    /// The squares of both sides' pieces of one kind.
     #[inline(always)]
-    pub(crate) fn kind(&self, kind: PieceKind) -> Bitboard {
+    pub fn kind(&self, kind: PieceKind) -> Bitboard {
         self.by_kind[kind]
     }
 
+    /// The squares of one side's pieces of one kind.
     #[inline(always)]
-    pub(crate) fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
+    pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.by_color[color] & self.by_kind[kind]
     }
 
@@ -147,34 +168,48 @@ impl Position {
         self.kind(PieceKind::Rook) | self.kind(PieceKind::Queen)
     }
 
-    /// The mover's men that are pinned to their king.
+    /// The pieces that give check.
     #[inline(always)]
-    pub(crate) fn pinned(&self) -> Bitboard {
+    pub fn checkers(&self) -> Bitboard {
+        self.checkers
+    }
+
+    /// The mover's pieces that are pinned to their king.
+    #[inline(always)]
+    pub fn pinned(&self) -> Bitboard {
         self.pinned
     }
 
     /// The rooks of both sides that may still castle.
     #[inline(always)]
-    pub(crate) fn castling_rooks(&self) -> Bitboard {
+    pub fn castling_rooks(&self) -> Bitboard {
         self.castling_rooks
     }
 
-    /// The man that a legal move moves.
+    /// The piece that a legal move moves.
     #[inline(always)]
     pub(crate) fn moved_piece(&self, mv: Move) -> Piece {
         debug_assert!(self.mailbox[mv.from()].is_some());
         self.mailbox[mv.from()].unwrap_or(Piece::WhitePawn)
     }
 
-    /// The man that a legal move takes.
+    /// The piece that a legal move takes.
     #[inline(always)]
     pub(crate) fn captured_piece(&self, mv: Move) -> Option<Piece> {
         if mv.is_capture() { self.mailbox[mv.victim_square()] } else { None }
     }
 
-    /// The men of both sides that would attack `square` if only `occupied` blocked the sliders.
+    /// The pieces of both sides that would attack `square` if only `occupied` blocked the sliders.
+    ///
+    /// ```
+    /// use ferz::chess::{Position, Square};
+    ///
+    /// let position = Position::default();
+    /// let attackers = position.attackers(Square::F3, position.occupied());
+    /// assert_eq!(Vec::from_iter(attackers), [Square::G1, Square::E2, Square::G2]);
+    /// ```
     #[inline(always)]
-    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::pawn(Color::White, square) & self.pieces(Color::Black, PieceKind::Pawn)
             | attacks::pawn(Color::Black, square) & self.pieces(Color::White, PieceKind::Pawn)
             | attacks::knight(square) & self.kind(PieceKind::Knight)
@@ -189,9 +224,9 @@ impl Position {
         self.attacked_by(!self.side_to_move)
     }
 
-    /// Every square that a side attacks, seeing through the other's king.
+    /// Every square that a side attacks. Sliders see through the other's king, which cannot hide behind itself.
     #[inline(always)]
-    pub(crate) fn attacked_by(&self, them: Color) -> Bitboard {
+    pub fn attacked_by(&self, them: Color) -> Bitboard {
         let occupied = self.occupied() ^ self.pieces(!them, PieceKind::King);
         let mut threats =
             attacks::pawns(them, self.pieces(them, PieceKind::Pawn)) | attacks::king(self.king(them));

@@ -203,15 +203,7 @@ mod tests {
         for piece in pieces.into_iter().chain([Piece::WhiteKing, Piece::BlackKing]) {
             board[rng.random_range(0..64usize)] = Some(piece);
         }
-        let setup = Setup {
-            board,
-            side_to_move: Color::White,
-            castling_rooks: Bitboard::EMPTY,
-            en_passant: None,
-            halfmove_clock: 0,
-            fullmove_number: 1,
-        };
-        setup.build().ok()
+        Setup { board, ..Setup::default() }.build().ok()
     }
 
     #[test]

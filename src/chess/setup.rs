@@ -1,16 +1,16 @@
 //! Building a position from its parts, and refusing what the rules cannot work with.
 
-use super::{Bitboard, Color, Piece, PieceKind, Position, Square};
+use super::{Bitboard, Color, Piece, PieceKind, Position, Square, attacks};
 
-/// Why an arrangement of men is not a position.
+/// Why an arrangement of pieces is not a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PositionError {
     /// The side has this many kings, not one.
     #[error("{0} has {1} kings")]
     KingCount(Color, u32),
-    /// The side has this many men, more than 16.
-    #[error("{0} has {1} men, more than 16")]
+    /// The side has this many pieces, more than 16.
+    #[error("{0} has {1} pieces, more than 16")]
     TooManyMen(Color, u32),
     /// A pawn stands on the first or last rank.
     #[error("a pawn stands on {0}")]
@@ -18,21 +18,81 @@ pub enum PositionError {
     /// The side that has just moved is in check.
     #[error("{0} is in check but it is not {0}'s move")]
     WaitingSideInCheck(Color),
+    /// This square is given the right to castle, but holds no rook that could.
+    #[error("{0} holds no rook that could castle")]
+    NoCastlingRook(Square),
 }
 
-/// The parts of a position, not yet checked.
-pub(crate) struct Setup {
+/// The parts of a position, not yet checked. The default is an empty board with White to move.
+///
+/// ```
+/// use ferz::chess::{Color, Piece, PositionError, Setup, Square};
+///
+/// let mut setup = Setup::default().with(Square::E1, Piece::WhiteKing).with(Square::H1, Piece::WhiteRook);
+/// assert_eq!(setup.build(), Err(PositionError::KingCount(Color::Black, 0)));
+///
+/// setup.board[Square::E8] = Some(Piece::BlackKing);
+/// setup.castling_rooks = Square::H1.into();
+/// let position = setup.build()?;
+/// assert_eq!(position.to_string(), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+/// assert_eq!(Setup::from(position), setup);
+///
+/// setup.board[Square::H1] = None;
+/// assert_eq!(setup.build(), Err(PositionError::NoCastlingRook(Square::H1)));
+/// # Ok::<(), PositionError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The piece on each square.
     pub board: [Option<Piece>; 64],
+    /// Whose turn it is.
     pub side_to_move: Color,
-    /// Each must be a rook on its king's back rank, at most one on either side of the king.
+    /// The rooks that may castle. Each stands on its back rank with its king, at most one on either side of it.
     pub castling_rooks: Bitboard,
-    /// Dropped unless the capture is legal.
+    /// The square that a pawn has just passed over. It is dropped unless the capture is legal.
     pub en_passant: Option<Square>,
-    pub halfmove_clock: u16,
+    /// Half-moves since the last capture or pawn move.
+    pub halfmove_clock: u32,
+    /// The number of the move being played, from 1.
     pub fullmove_number: u32,
 }
 
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            board: [None; 64],
+            side_to_move: Color::White,
+            castling_rooks: Bitboard::EMPTY,
+            en_passant: None,
+            halfmove_clock: 0,
+            fullmove_number: 1,
+        }
+    }
+}
+
+impl From<Position> for Setup {
+    fn from(position: Position) -> Self {
+        Self {
+            board: position.mailbox,
+            side_to_move: position.side_to_move,
+            castling_rooks: position.castling_rooks,
+            en_passant: position.en_passant,
+            halfmove_clock: position.halfmove_clock(),
+            fullmove_number: position.fullmove_number,
+        }
+    }
+}
+
 impl Setup {
+    /// The same with a piece put on a square, in place of any that stood there.
+    #[must_use]
+    pub fn with(mut self, square: Square, piece: Piece) -> Self {
+        self.board[square] = Some(piece);
+        self
+    }
+
+    /// The position, if these parts make one.
     pub fn build(&self) -> Result<Position, PositionError> {
         let mut position = Position {
             mailbox: [None; 64],
@@ -44,7 +104,7 @@ impl Setup {
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             fullmove_number: self.fullmove_number.max(1),
-            halfmove_clock: self.halfmove_clock,
+            halfmove_clock: self.halfmove_clock.try_into().unwrap_or(u16::MAX),
             side_to_move: Color::White,
             en_passant: None,
         };
@@ -53,7 +113,11 @@ impl Setup {
                 position.put(piece, square);
             }
         }
-        check_men(&position, self.side_to_move)?;
+        check_pieces(&position, self.side_to_move)?;
+        if let Some(rook) = self.castling_rooks.into_iter().find(|&rook| !self.could_castle(&position, rook))
+        {
+            return Err(PositionError::NoCastlingRook(rook));
+        }
         position.toggle_castling_rights(self.castling_rooks);
         match self.side_to_move {
             Color::White => position.find_checks_and_pins(),
@@ -64,19 +128,28 @@ impl Setup {
         }
         Ok(position)
     }
+
+    fn could_castle(&self, position: &Position, rook: Square) -> bool {
+        Color::ALL.into_iter().any(|color| {
+            let king = position.king(color);
+            self.board[rook] == Some(Piece::new(color, PieceKind::Rook))
+                && [king.rank(), rook.rank()] == [color.back_rank(); 2]
+                && attacks::ray(king, rook) & self.castling_rooks == Bitboard::of(rook)
+        })
+    }
 }
 
-fn check_men(position: &Position, mover: Color) -> Result<(), PositionError> {
+fn check_pieces(position: &Position, mover: Color) -> Result<(), PositionError> {
     for color in Color::ALL {
-        let (kings, men) = (position.pieces(color, PieceKind::King).len(), position.side(color).len());
+        let (kings, pieces) = (position.pieces(color, PieceKind::King).len(), position.side(color).len());
         if kings != 1 {
             return Err(PositionError::KingCount(color, kings));
         }
-        if men > 16 {
-            return Err(PositionError::TooManyMen(color, men));
+        if pieces > 16 {
+            return Err(PositionError::TooManyMen(color, pieces));
         }
     }
-    if let Some(square) = (position.kind(PieceKind::Pawn) & Bitboard::END_RANKS).into_iter().next() {
+    if let Some(square) = (position.kind(PieceKind::Pawn) & Bitboard::END_RANKS).first() {
         return Err(PositionError::PawnOnEndRank(square));
     }
     if (position.attackers(position.king(!mover), position.occupied()) & position.side(mover)).any() {
@@ -104,14 +177,7 @@ impl Position {
     /// The start of a Chess960 game, with each side's array given by its Scharnagl number (modulo 960).
     /// Number 518 is the standard array; different numbers give double Chess960.
     pub fn chess960(white: u32, black: u32) -> Self {
-        let mut setup = Setup {
-            board: [None; 64],
-            side_to_move: Color::White,
-            castling_rooks: Bitboard::EMPTY,
-            en_passant: None,
-            halfmove_clock: 0,
-            fullmove_number: 1,
-        };
+        let mut setup = Setup::default();
         for (color, number) in [(Color::White, white), (Color::Black, black)] {
             for (file, kind) in (0..).zip(back_rank(number as usize)) {
                 let square = Square::new(file, color.back_rank());
@@ -151,15 +217,20 @@ mod tests {
     #[test]
     fn incremental_keys_and_sets_equal_a_recompute() {
         for position in random_games::positions(200) {
-            let setup = Setup {
-                board: position.mailbox,
-                side_to_move: position.side_to_move,
-                castling_rooks: position.castling_rooks,
-                en_passant: position.en_passant,
-                halfmove_clock: position.halfmove_clock,
-                fullmove_number: position.fullmove_number,
-            };
-            assert_eq!(setup.build(), Ok(position));
+            assert_eq!(Setup::from(position).build(), Ok(position));
+        }
+    }
+
+    #[test]
+    fn only_a_rook_at_home_with_its_king_may_castle() {
+        use Square::*;
+        let position: Position = "r6r/4k3/8/8/8/R7/8/RR2K1Nr w - -".parse().unwrap();
+        let fault = |rooks: &[Square]| {
+            Setup { castling_rooks: rooks.iter().copied().collect(), ..position.into() }.build().err()
+        };
+        assert_eq!([fault(&[A1]), fault(&[B1])], [None, None]);
+        for rooks in [&[A1, B1][..], &[A3], &[A8], &[C1], &[E1], &[G1], &[H1]] {
+            assert_eq!(fault(rooks), Some(PositionError::NoCastlingRook(rooks[0])));
         }
     }
 

@@ -16,6 +16,11 @@ index_enum! {
 }
 
 impl Square {
+    /// The square on a file and a rank, if both are from 0 to 7.
+    pub const fn at(file: u8, rank: u8) -> Option<Self> {
+        if file < 8 && rank < 8 { Some(Self::new(file, rank)) } else { None }
+    }
+
     /// Files and ranks count from 0.
     #[inline(always)]
     pub(crate) const fn new(file: u8, rank: u8) -> Self {
@@ -39,7 +44,7 @@ impl Square {
         Self::from_index((self as u8).wrapping_add_signed(step) as usize)
     }
 
-    /// The square as `color` sees it, with its own men starting on the first rank.
+    /// The square as `color` sees it, with its own pieces starting on the first rank.
     #[inline(always)]
     pub(crate) const fn relative_to(self, color: Color) -> Self {
         Self::from_index(self.index() ^ (56 * color.index()))

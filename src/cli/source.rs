@@ -6,12 +6,14 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use ferz::notation::{Encoding, PgnGame, PgnReader, PieceLetters, Remedy};
+use ferz::{
+    notation::{Encoding, PgnError, PgnGame, PgnReader, PieceLetters, Remedy},
+    review::Origin,
+};
 use indicatif::ProgressBar;
 use same_file::Handle;
 
 use super::{archive::Archive, console::Console};
-use ferz::review::Origin;
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -100,6 +102,18 @@ impl Source {
         progress: &ProgressBar,
         mut handle: impl FnMut(&mut Console, Origin, PgnGame) -> Result<()>,
     ) -> Result<()> {
+        self.for_each_reading(console, progress, |console, origin, read| {
+            read.map_or(Ok(()), |pgn| handle(console, origin, pgn))
+        })
+    }
+
+    /// Hands over each game, good or bad. A bad one is reported first.
+    pub fn for_each_reading(
+        &self,
+        console: &mut Console,
+        progress: &ProgressBar,
+        mut handle: impl FnMut(&mut Console, Origin, Result<PgnGame, PgnError>) -> Result<()>,
+    ) -> Result<()> {
         self.for_each_input("pgn", console, progress, |console, Input { name, is_one_of_several, text }| {
             let reader = PgnReader::with_encoding(text, self.encoding());
             let mut games = reader.with_piece_letters(self.piece_letters()).peekable();
@@ -107,12 +121,10 @@ impl Source {
                 console.complain(&format!("{name} holds no game in PGN"))?;
             }
             for (game, read) in (1..).zip(games) {
-                match read {
-                    Ok(pgn) => {
-                        handle(console, Origin { file: is_one_of_several.then(|| name.into()), game }, pgn)?
-                    }
-                    Err(error) => console.complain(&format!("{name}: {error}{}", advice(error.remedy)))?,
+                if let Err(error) = &read {
+                    console.complain(&format!("{name}: {error}{}", advice(error.remedy)))?;
                 }
+                handle(console, Origin { file: is_one_of_several.then(|| name.into()), game }, read)?;
             }
             Ok(())
         })

@@ -95,7 +95,7 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn king(&self, color: Color) -> Square {
-        (self.by_kind[King] & self.by_color[color]).first()
+        (self.by_kind[King] & self.by_color[color]).lowest()
     }
 
     /// The piece on a square that is known to have one.

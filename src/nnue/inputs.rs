@@ -99,7 +99,7 @@ fn for_each_threat(board: &Board, other: &Board, changed: Bitboard, mut visit: i
     // One loop for all attackers, as the CPU would mispredict the end of each one's own.
     while attackers != 0 {
         let attacker = attackers.trailing_zeros() as usize;
-        let square = victims[attacker].first();
+        let square = victims[attacker].lowest();
         victims[attacker].0 &= victims[attacker].0 - 1;
         attackers ^= u32::from(victims[attacker].is_empty()) << attacker;
         visit(attacker, square);

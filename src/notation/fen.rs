@@ -1,6 +1,6 @@
 //! Forsyth-Edwards Notation, with the Shredder and X-FEN castling fields of Chess960.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use super::Quoted;
 use crate::chess::{
@@ -25,7 +25,7 @@ pub enum FenError {
         /// What should stand there.
         expected: &'static str,
     },
-    /// The fields can be read, but the men do not make a position.
+    /// The fields can be read, but the pieces do not make a position.
     #[error("FEN is not a valid position: {0}")]
     Invalid(#[from] PositionError),
     /// All is well but for some castling rights.
@@ -71,7 +71,7 @@ impl Position {
         let (castling_rooks, unmatched) =
             field(castling, "'-' or castling letters", |letters| read_castling(letters, &board, variant))?;
         let en_passant = field(en_passant, "'-' or an en passant square", read_en_passant)?;
-        let halfmove_clock = field(halfmove_clock, "a count", read_count)?.try_into().unwrap_or(u16::MAX);
+        let halfmove_clock = field(halfmove_clock, "a count", read_count)?;
         let setup = Setup {
             board,
             side_to_move,
@@ -108,8 +108,7 @@ impl Position {
         let mut letters = String::new();
         for color in Color::ALL {
             let king = self.king(color);
-            let rooks: Vec<_> = (self.castling_rooks() & self.side(color)).into_iter().collect();
-            for &rook in rooks.iter().rev() {
+            for rook in (self.castling_rooks() & self.side(color)).into_iter().rev() {
                 let letter = match variant == Variant::Standard && is_standard_castling(king, rook) {
                     true if rook > king => 'k',
                     true => 'q',
@@ -122,15 +121,41 @@ impl Position {
     }
 }
 
+/// Reads a FEN as [`Position::from_fen`] does for [`Variant::Standard`], so a Chess960 right must name its file.
+///
+/// ```
+/// let fen = "4k3/8/8/8/8/8/8/1K3R2 w F - 0 1";
+/// assert_eq!(fen.parse::<ferz::chess::Position>()?.to_string(), fen);
+/// # Ok::<(), ferz::notation::FenError>(())
+/// ```
+impl FromStr for Position {
+    type Err = FenError;
+
+    fn from_str(text: &str) -> Result<Self, FenError> {
+        Self::from_fen(text, Variant::Standard)
+    }
+}
+
+/// The FEN. A castling right names its rook's file only where standard chess has no letter for it.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.to_fen(Variant::Standard))
+    }
+}
+
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_fen(Variant::Standard))
+        fmt::Display::fmt(self, f)
     }
 }
 
 impl Piece {
     pub(crate) fn fen_letter(self) -> char {
         in_case_of(self.color(), self.kind().letter())
+    }
+
+    pub(super) fn from_fen_letter(letter: char) -> Option<Self> {
+        Some(Self::new(color_of(letter), PieceKind::from_letter(letter)?))
     }
 }
 
@@ -155,7 +180,7 @@ fn read_board(text: &str) -> Option<Board> {
             if let Some(empty @ 1..=8) = letter.to_digit(10) {
                 file += empty as usize;
             } else {
-                *squares.get_mut(file)? = Some(Piece::new(color_of(letter), PieceKind::from_letter(letter)?));
+                *squares.get_mut(file)? = Some(Piece::from_fen_letter(letter)?);
                 file += 1;
             }
         }
@@ -218,7 +243,7 @@ fn castling_pair(letter: char, board: &Board, variant: Variant) -> Option<(Squar
     let mut rooks = on_back_rank(PieceKind::Rook);
     let fits_variant = |&rook: &Square| variant == Variant::Chess960 || is_standard_castling(king, rook);
     let rook = match letter.to_ascii_lowercase() {
-        'k' => rooks.last().filter(|&rook| rook > king).filter(fits_variant),
+        'k' => rooks.next_back().filter(|&rook| rook > king).filter(fits_variant),
         'q' => rooks.next().filter(|&rook| rook < king).filter(fits_variant),
         file => rooks.find(|rook| rook.file_letter() == file),
     };

@@ -16,10 +16,6 @@ pub(super) fn to(written: Written, position: &Position) -> String {
     }
 }
 
-fn name(kind: PieceKind) -> &'static str {
-    ["pawn", "knight", "bishop", "rook", "queen", "king"][kind]
-}
-
 fn first(squares: Bitboard) -> Option<Square> {
     squares.into_iter().next()
 }
@@ -28,8 +24,8 @@ struct Board<'a>(&'a Position);
 
 impl Board<'_> {
     /// "the knight on c3"
-    fn man(&self, square: Square) -> String {
-        format!("the {} on {square}", self.0.piece_on(square).map_or("man", |piece| name(piece.kind())))
+    fn describe(&self, square: Square) -> String {
+        format!("the {} on {square}", self.0.piece_on(square).map_or("piece", |piece| piece.kind().name()))
     }
 
     fn enemy_attacking(&self, square: Square, occupied: Bitboard) -> Option<Square> {
@@ -48,12 +44,12 @@ impl Board<'_> {
         };
         let castling = Castling::new(king, rook);
         if let Some(blocker) = first(castling.must_be_empty() & occupied) {
-            return format!("{} is in the way", self.man(blocker));
+            return format!("{} is in the way", self.describe(blocker));
         }
         if let Some(checker) = self.enemy_attacking(king, occupied) {
             return format!(
                 "the king is in check from {}, and may not castle out of check",
-                self.man(checker)
+                self.describe(checker)
             );
         }
         let attacked = |square| Some((square, self.enemy_attacking(square, occupied ^ Bitboard::of(rook))?));
@@ -61,7 +57,7 @@ impl Board<'_> {
         match crossed.or_else(|| attacked(castling.king_to)) {
             Some((square, enemy)) => {
                 let verb = if crossed.is_some() { "cross" } else { "land on" };
-                format!("the king would {verb} {square}, which is attacked by {}", self.man(enemy))
+                format!("the king would {verb} {square}, which is attacked by {}", self.describe(enemy))
             }
             None => "the king would be left in check".into(),
         }
@@ -70,7 +66,7 @@ impl Board<'_> {
     fn against_step(&self, step: Step) -> String {
         let (position, us, to) = (self.0, self.0.side_to_move(), step.to);
         let movers = step.kind.map_or(position.side(us), |kind| position.pieces(us, kind)) & step.origins;
-        // Of several men, the one meant is the one that comes nearest to making the move.
+        // Of several pieces, the one meant is the one that comes nearest to making the move.
         let nearness = |&from: &Square| {
             let is_in_line = self.could_reach(from, to);
             (
@@ -81,16 +77,14 @@ impl Board<'_> {
         };
         let Some(from) = movers.into_iter().max_by_key(nearness) else { return self.absence(step) };
         if position.side(us).contains(to) {
-            return format!("{to} is occupied by {us}'s own {}", name(self.piece(to).kind()));
+            return format!("{to} is occupied by {us}'s own {}", self.piece(to).kind());
         }
         if !self.could_reach(from, to) {
             return match movers.has_several() {
-                true => format!(
-                    "no {} {} can reach {to}",
-                    us.to_string().to_lowercase(),
-                    name(self.piece(from).kind())
-                ),
-                false => format!("{} cannot reach {to}", self.man(from)),
+                true => {
+                    format!("no {} {} can reach {to}", us.to_string().to_lowercase(), self.piece(from).kind())
+                }
+                false => format!("{} cannot reach {to}", self.describe(from)),
             };
         }
         self.obstacle(from, to)
@@ -104,19 +98,19 @@ impl Board<'_> {
 
     fn absence(&self, step: Step) -> String {
         let us = self.0.side_to_move();
-        let (man, corner) = (step.kind.map_or("man", name), step.origins.first());
+        let (piece, corner) = (step.kind.map_or("piece", PieceKind::name), step.origins.lowest());
         match step.origins {
             square if !square.has_several() && self.0.side(!us).contains(corner) => {
-                format!("{} is {}'s, and it is {us}'s move", self.man(corner), !us)
+                format!("{} is {}'s, and it is {us}'s move", self.describe(corner), !us)
             }
-            square if !square.has_several() => format!("{us} has no {man} on {corner}"),
+            square if !square.has_several() => format!("{us} has no {piece} on {corner}"),
             file if file == Bitboard::file(corner.file()) => {
-                format!("{us} has no {man} on the {}-file", corner.file_letter())
+                format!("{us} has no {piece} on the {}-file", corner.file_letter())
             }
             rank if rank == Bitboard::rank(corner.rank()) => {
-                format!("{us} has no {man} on rank {}", corner.rank() + 1)
+                format!("{us} has no {piece} on rank {}", corner.rank() + 1)
             }
-            _ => format!("{us} has no {man} to go to {}", step.to),
+            _ => format!("{us} has no {piece} to go to {}", step.to),
         }
     }
 
@@ -135,10 +129,10 @@ impl Board<'_> {
         let path = attacks::between(from, to) | if is_push { Bitboard::of(to) } else { Bitboard::EMPTY };
         let blockers = (path & position.occupied()).into_iter();
         if let Some(blocker) = blockers.min_by_key(|&square| attacks::between(from, square).len()) {
-            return Some(format!("{} is blocked by {}", self.man(from), self.man(blocker)));
+            return Some(format!("{} is blocked by {}", self.describe(from), self.describe(blocker)));
         }
         if is_push && path.has_several() && from.relative_to(us).rank() != 1 {
-            return Some(format!("{} has moved before, so it may go only one square", self.man(from)));
+            return Some(format!("{} has moved before, so it may go only one square", self.describe(from)));
         }
         if !is_pawn || is_push || position.piece_on(to).is_some() || position.en_passant() == Some(to) {
             return None;
@@ -149,7 +143,10 @@ impl Board<'_> {
         }
         // A position forgets a double step that cannot be taken, so the king's safety is asked first.
         self.danger_to_king(from, to).or_else(|| {
-            Some(format!("{} can be taken en passant only straight after a double step", self.man(passed)))
+            Some(format!(
+                "{} can be taken en passant only straight after a double step",
+                self.describe(passed)
+            ))
         })
     }
 
@@ -163,16 +160,16 @@ impl Board<'_> {
         let others = position.occupied() & !Bitboard::of(from) & !victim;
         if from == king {
             let enemy = self.enemy_attacking(to, others)?;
-            return Some(format!("the king would be in check on {to} from {}", self.man(enemy)));
+            return Some(format!("the king would be in check on {to} from {}", self.describe(enemy)));
         }
         let enemies = position.side(!position.side_to_move()) & others;
         let enemy = first(position.attackers(king, others | Bitboard::of(to)) & enemies)?;
         Some(match (attacks::between(king, enemy) & position.occupied()).len() {
-            0 => format!("the king would still be in check from {}", self.man(enemy)),
+            0 => format!("the king would still be in check from {}", self.describe(enemy)),
             1 if attacks::between(king, enemy).contains(from) => {
-                format!("{} is pinned to the king by {}", self.man(from), self.man(enemy))
+                format!("{} is pinned to the king by {}", self.describe(from), self.describe(enemy))
             }
-            _ => format!("taking en passant would expose the king to {}", self.man(enemy)),
+            _ => format!("taking en passant would expose the king to {}", self.describe(enemy)),
         })
     }
 

@@ -1,5 +1,7 @@
 //! Moves as UCI writes them: `e2e4`, `e7e8q`.
 
+use std::fmt;
+
 use super::Quoted;
 use crate::chess::{Castling, Move, PieceKind, Position, Square, Variant, is_standard_castling};
 
@@ -35,6 +37,13 @@ impl Move {
         } else {
             self.to()
         }
+    }
+}
+
+/// The move in UCI notation, as for [`Variant::Standard`]. Reading one takes a position: [`Position::parse_uci`].
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.to_uci(Variant::Standard))
     }
 }
 

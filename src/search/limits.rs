@@ -7,9 +7,14 @@ use crate::chess::Move;
 /// When a search ends. The first limit reached ends it; with none, it runs until stopped or out of depth.
 ///
 /// ```
-/// let mut limits = ferz::engine::Limits::default();
-/// limits.depth = Some(12);
-/// limits.move_time = Some(std::time::Duration::from_millis(500));
+/// use std::time::Duration;
+/// use ferz::engine::{Clock, Limits};
+///
+/// let brief = Limits::default().with_depth(12).with_move_time(Duration::from_millis(500));
+/// assert_eq!(brief.depth, Some(12));
+///
+/// let blitz = Limits::default().with_clock(Clock::new(Duration::from_secs(180), Duration::from_secs(2)));
+/// assert_eq!(blitz.clock.map(|clock| clock.increment.as_secs()), Some(2));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,6 +40,54 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The same with [`depth`](Self::depth) set.
+    #[must_use]
+    pub fn with_depth(self, depth: u32) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// The same with [`nodes`](Self::nodes) set.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// The same with [`mate`](Self::mate) set.
+    #[must_use]
+    pub fn with_mate(self, mate: u32) -> Self {
+        Self { mate: Some(mate), ..self }
+    }
+
+    /// The same with [`mated`](Self::mated) set.
+    #[must_use]
+    pub fn with_mated(self, mated: u32) -> Self {
+        Self { mated: Some(mated), ..self }
+    }
+
+    /// The same with [`move_time`](Self::move_time) set.
+    #[must_use]
+    pub fn with_move_time(self, move_time: Duration) -> Self {
+        Self { move_time: Some(move_time), ..self }
+    }
+
+    /// The same with [`clock`](Self::clock) set.
+    #[must_use]
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// The same with [`moves`](Self::moves) set.
+    #[must_use]
+    pub fn with_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { moves: Some(moves.into_iter().collect()), ..self }
+    }
+
+    /// The same with [`ponder`](Self::ponder) set.
+    #[must_use]
+    pub fn with_ponder(self, ponder: bool) -> Self {
+        Self { ponder, ..self }
+    }
+
     /// Whether these ask for a move in a game. A search with no limit, or for a mate, is analysis.
     pub(crate) fn asks_for_move(&self) -> bool {
         let is_limited =
@@ -53,4 +106,17 @@ pub struct Clock {
     pub increment: Duration,
     /// Moves until the clock is refilled, if it will be.
     pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock that must last the rest of the game.
+    pub fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, moves_to_go: None }
+    }
+
+    /// The same with [`moves_to_go`](Self::moves_to_go) set.
+    #[must_use]
+    pub fn with_moves_to_go(self, moves: u32) -> Self {
+        Self { moves_to_go: Some(moves), ..self }
+    }
 }

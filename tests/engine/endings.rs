@@ -5,12 +5,12 @@ use super::*;
 #[test]
 fn a_bare_king_is_mated_without_tables() {
     let (mut white, mut black) = (Engine::new().unwrap(), Engine::new().unwrap());
-    for men in ["Q7", "R7", "2BB4"] {
-        let start = game(&format!("8/8/8/5k2/8/8/7K/{men} w - -"), "");
+    for pieces in ["Q7", "R7", "2BB4"] {
+        let start = game(&format!("8/8/8/5k2/8/8/7K/{pieces} w - -"), "");
         assert_eq!(
             winner(&play_out([&mut white, &mut black], start, &nodes(30_000))),
             Some(Color::White),
-            "{men}"
+            "{pieces}"
         );
     }
 }

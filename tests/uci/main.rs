@@ -68,7 +68,7 @@ fn a_refused_position_is_never_replaced_by_the_previous_one() {
         ("fen P3k3/8/8/8/8/8/8/4K3 w - -", "a8"),
         ("fen 4k3/8/8/8/8/8/8/4RK2 w - -", "Black is in check"),
         ("fen k7/8/8/8/8/8/PPPPPPPP/NNNNNNNN w - -", "White has 0 kings"),
-        ("fen k7/8/8/8/8/K7/PPPPPPPP/NNNNNNNN w - -", "17 men"),
+        ("fen k7/8/8/8/8/K7/PPPPPPPP/NNNNNNNN w - -", "17 pieces"),
         ("startpos moves e2e4 e7e4", "e7e4"),
         ("startpos e2e4", "e2e4"),
     ] {

@@ -52,10 +52,10 @@ fn lacks_the_means(position: &Position, side: Color) -> bool {
         return (pawns | bishops).is_empty() && knights.len() < needed;
     }
     if pawns.is_empty() {
-        return bishops.is_empty() || (bishops & !on_colour_of(bishops.first())).is_empty();
+        return bishops.is_empty() || (bishops & !on_colour_of(bishops.lowest())).is_empty();
     }
     // Rook pawns with the wrong bishop, or with none: nothing can drive the king from their corner.
-    let file = pawns.first().file();
+    let file = pawns.lowest().file();
     let (corner, next_file) = (Square::new(file, 7).relative_to(side), Bitboard::file(file.clamp(1, 6)));
     (pawns & !Bitboard::file(file)).is_empty()
         && (bishops & on_colour_of(corner)).is_empty()
@@ -68,7 +68,7 @@ fn lacks_the_means(position: &Position, side: Color) -> bool {
 fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     let pawns = position.kind(PieceKind::Pawn);
     if position.occupied().len() == 3 && pawns.any() {
-        return Some(with_one_pawn(position, strong, pawns.first()));
+        return Some(with_one_pawn(position, strong, pawns.lowest()));
     }
     let (bishops, knights) = (position.kind(PieceKind::Bishop), position.kind(PieceKind::Knight));
     let (dark_bishops, light_bishops) = (bishops & Bitboard::DARK_SQUARES, bishops & !Bitboard::DARK_SQUARES);

@@ -32,10 +32,7 @@ fn positions(letters: &str, first_squares: Bitboard, stride: usize) -> impl Iter
             let square = Square::from_index((index / 2 / first_squares.len()) >> (6 * place));
             board[square].replace(piece).is_none().then_some(())?;
         }
-        let (side_to_move, castling_rooks) = (Color::ALL[index % 2], Bitboard::EMPTY);
-        Setup { board, side_to_move, castling_rooks, en_passant: None, halfmove_clock: 0, fullmove_number: 1 }
-            .build()
-            .ok()
+        Setup { board, side_to_move: Color::ALL[index % 2], ..Setup::default() }.build().ok()
     })
 }
 

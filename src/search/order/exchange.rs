@@ -2,7 +2,7 @@
 
 use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
 
-/// What a man counts for in an exchange.
+/// What a piece counts for in an exchange.
 #[inline(always)]
 pub fn value(kind: PieceKind) -> i32 {
     [100, 400, 420, 640, 1250, 0][kind]
@@ -35,7 +35,7 @@ pub fn reaches(position: &Position, mv: Move, threshold: i32) -> bool {
     let mut attackers = position.attackers(target, occupied) & occupied;
     // Each turn belongs to the side that fails if the exchange ends now.
     let mut side = !us;
-    while let Some((kind, men)) = cheapest(position, attackers & position.side(side)) {
+    while let Some((kind, pieces)) = cheapest(position, attackers & position.side(side)) {
         if kind == PieceKind::King && (attackers & position.side(!side)).any() {
             break;
         }
@@ -44,7 +44,7 @@ pub fn reaches(position: &Position, mv: Move, threshold: i32) -> bool {
         if balance >= 0 {
             break;
         }
-        occupied ^= Bitboard::of(men.first());
+        occupied ^= Bitboard::of(pieces.lowest());
         attackers |= attacks::bishop(target, occupied) & position.diagonal_sliders()
             | attacks::rook(target, occupied) & position.straight_sliders();
         attackers &= occupied;
@@ -53,11 +53,14 @@ pub fn reaches(position: &Position, mv: Move, threshold: i32) -> bool {
 }
 
 #[inline(always)]
-fn cheapest(position: &Position, men: Bitboard) -> Option<(PieceKind, Bitboard)> {
-    if men.is_empty() {
+fn cheapest(position: &Position, pieces: Bitboard) -> Option<(PieceKind, Bitboard)> {
+    if pieces.is_empty() {
         return None;
     }
-    PieceKind::ALL.into_iter().map(|kind| (kind, men & position.kind(kind))).find(|(_, men)| men.any())
+    PieceKind::ALL
+        .into_iter()
+        .map(|kind| (kind, pieces & position.kind(kind)))
+        .find(|(_, pieces)| pieces.any())
 }
 
 #[cfg(test)]

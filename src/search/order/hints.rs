@@ -10,17 +10,17 @@ use crate::{
     search::params,
 };
 
-/// How much it matters that a man of each kind is in danger, in quarters.
+/// How much it matters that a piece of each kind is in danger, in quarters.
 const DANGER_WEIGHTS: [i32; PieceKind::COUNT] = [4, 4, 4, 6, 8, 4];
 
-/// Squares for each kind of man.
+/// Squares for each kind of piece.
 #[derive(Default)]
 pub struct Hints {
     /// From which it gives check.
     checks: [Bitboard; PieceKind::COUNT],
-    /// Where a cheaper man attacks it.
+    /// Where a cheaper piece attacks it.
     dangers: [Bitboard; PieceKind::COUNT],
-    /// From which it attacks a dearer man, and is not easily taken.
+    /// From which it attacks a dearer piece, and is not easily taken.
     assaults: [Bitboard; PieceKind::COUNT],
 }
 
@@ -63,7 +63,7 @@ impl Hints {
         self.checks[position.moved_piece(mv).kind()].contains(mv.to())
     }
 
-    /// For a check that loses nothing, for leaving a square of danger, and for attacking a dearer man.
+    /// For a check that loses nothing, for leaving a square of danger, and for attacking a dearer piece.
     #[inline(always)]
     pub fn bonus(&self, position: &Position, mv: Move) -> i32 {
         let is_safe_check = self.is_check(position, mv) && exchange::reaches(position, mv, 0);
@@ -85,7 +85,7 @@ fn reach(position: &Position, kind: PieceKind, squares: Bitboard) -> Bitboard {
     reached
 }
 
-/// Whether the man that moves attacks the enemy king afterwards. Discovered checks are missed.
+/// Whether the piece that moves attacks the enemy king afterwards. Discovered checks are missed.
 #[inline(always)]
 pub fn checks_directly(position: &Position, mv: Move) -> bool {
     attacks::of(position.moved_piece(mv), mv.to(), position.occupied())

@@ -13,7 +13,7 @@ const PAWN_STRUCTURES: usize = 512;
 /// How many half-moves back each continuation history looks.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
-/// A move as its man and target square, which mean much the same in other positions.
+/// A move as its piece and target square, which mean much the same in other positions.
 /// The default stands for a pass, or for no move.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Arrival(u16);
@@ -125,7 +125,7 @@ impl History {
         after(last) + after(second_last) + after(fourth_last) / 2
     }
 
-    /// Fetches what [`History::quiet`] is likely to read: the mover's half of the board for every kind of man.
+    /// Fetches what [`History::quiet`] is likely to read: the mover's half of the board for every kind of piece.
     #[inline(always)]
     pub fn prefetch_quiets(&self, position: &Position, context: &Context) {
         let [last, second_last, fourth_last] = context.earlier;
@@ -191,7 +191,7 @@ fn threat_index(context: &Context, mv: Move) -> usize {
     usize::from(context.threats.contains(mv.from())) * 2 + usize::from(context.threats.contains(mv.to()))
 }
 
-/// The moves of one man lie together, and so share cache lines.
+/// The moves of one piece lie together, and so share cache lines.
 #[inline(always)]
 fn squares_index(mv: Move) -> usize {
     mv.from().index() * 64 + mv.to().index()

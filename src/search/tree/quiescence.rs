@@ -97,7 +97,7 @@ impl<I: Isa> Searcher<'_, I> {
         if is_recapture || mv.promotion().is_some() || checks_directly(position, mv) {
             return false;
         }
-        // The network values a man at about twice its exchange value.
+        // The network values a piece at about twice its exchange value.
         let hope = node.static_eval + params::quiescence_futility_margin() + 2 * exchange::gain(position, mv);
         if hope <= node.alpha {
             node.best_score = node.best_score.max(hope);
