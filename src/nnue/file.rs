@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{
+    header::{Buckets, Preamble},
     inputs::RELATIONS,
-    shape::Shape,
     weights::{MAX_OUTPUT_WEIGHT, Weights},
 };
 use crate::memory::OutOfMemory;
@@ -15,8 +15,6 @@ const _: () =
 const MAGIC: [u8; 8] = *b"FERZNNUE";
 /// Version 1 has neither a threat width after its header nor the rows of that width.
 const VERSION: u32 = 2;
-/// The checksum covers everything from this offset on.
-const CHECKED_FROM: usize = 16;
 
 /// Why a network cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,14 +42,10 @@ pub enum NetworkError {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
-    magic: [u8; 8],
-    version: u32,
-    crc32: u32,
+    preamble: Preamble,
     width: u32,
     output_scale: u16,
-    output_buckets: u8,
-    mirrored: u8,
-    king_buckets: [u8; 64],
+    buckets: Buckets,
 }
 
 impl<'a> Weights<&'a [u8], &'a [u8]> {
@@ -62,17 +56,12 @@ impl<'a> Weights<&'a [u8], &'a [u8]> {
         }
         let mut rest = bytes;
         let header: Header = take(&mut rest, 1)?[0];
-        if !(1..=VERSION).contains(&header.version) {
-            return Err(NetworkError::Version(header.version));
+        let version = header.preamble.version;
+        if !(1..=VERSION).contains(&version) {
+            return Err(NetworkError::Version(version));
         }
-        let shape = Shape {
-            width: header.width as usize,
-            threat_width: if header.version == 1 { 0 } else { take::<u32>(&mut rest, 1)?[0] as usize },
-            mirrored: header.mirrored != 0,
-            king_buckets: header.king_buckets,
-            output_buckets: header.output_buckets.into(),
-        };
-        shape.check().map_err(NetworkError::Corrupt)?;
+        let threat_width = if version == 1 { 0 } else { take(&mut rest, 1)?[0] };
+        let shape = header.buckets.shape(header.width, threat_width).map_err(NetworkError::Corrupt)?;
         let weights = Self {
             shape,
             output_scale: header.output_scale,
@@ -85,7 +74,7 @@ impl<'a> Weights<&'a [u8], &'a [u8]> {
         let in_range = |weight| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight);
         let fault = if !rest.is_empty() {
             "bytes follow the weights"
-        } else if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.crc32 {
+        } else if !header.preamble.vouches_for(bytes) {
             "its checksum does not match"
         } else if weights.output_scale == 0 || !weights.output_weights.iter().all(in_range) {
             "its output weights are out of range"
@@ -116,14 +105,10 @@ impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let threat_width = Some(self.shape.threat_width as u32).filter(|&width| width > 0);
         let header = Header {
-            magic: MAGIC,
-            version: if threat_width.is_some() { VERSION } else { 1 },
-            crc32: 0,
+            preamble: Preamble::new(MAGIC, if threat_width.is_some() { VERSION } else { 1 }),
             width: self.shape.width as u32,
             output_scale: self.output_scale,
-            output_buckets: self.shape.output_buckets as u8,
-            mirrored: self.shape.mirrored.into(),
-            king_buckets: self.shape.king_buckets,
+            buckets: Buckets::of(&self.shape),
         };
         let mut bytes = [
             bytemuck::bytes_of(&header),
@@ -135,8 +120,7 @@ impl Weights {
             bytemuck::cast_slice(&self.relation_weights),
         ]
         .concat();
-        let crc32 = crc32fast::hash(&bytes[CHECKED_FROM..]);
-        bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&crc32.to_le_bytes());
+        header.preamble.seal(&mut bytes);
         bytes
     }
 }

@@ -7,6 +7,7 @@
 mod board;
 mod evaluator;
 mod file;
+mod header;
 mod inputs;
 mod network;
 mod reach;
@@ -18,6 +19,7 @@ mod weights;
 #[cfg(feature = "internals")]
 pub use self::{
     board::Board,
+    header::{Buckets, Preamble},
     inputs::{Inputs, RELATIONS},
     network::MAX_EVAL,
     shape::{FEATURES_PER_BUCKET, Shape, View},

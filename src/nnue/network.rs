@@ -165,10 +165,10 @@ impl Network {
         N
     }
 
-    /// The score for the mover, from the two accumulators and the number of men.
+    /// The score for the mover, from the two accumulators and the number of pieces.
     #[inline(always)]
-    pub(super) fn output<I: Isa>(&self, isa: I, ours: &[Block], theirs: &[Block], men: u32) -> i32 {
-        let bucket = self.shape.output_bucket(men);
+    pub(super) fn output<I: Isa>(&self, isa: I, ours: &[Block], theirs: &[Block], pieces: u32) -> i32 {
+        let bucket = self.shape.output_bucket(pieces);
         let weights = &self.output_weights[2 * bucket * self.blocks..];
         let (our_weights, their_weights) = (&weights[..self.blocks], &weights[self.blocks..][..self.blocks]);
         let (ours, theirs) = (&ours[..self.blocks], &theirs[..self.blocks]);

@@ -5,7 +5,7 @@ use crate::{
     simd::LANES,
 };
 
-/// One input for each of 12 men on each of 64 squares.
+/// One input for each of 12 pieces on each of 64 squares.
 pub const FEATURES_PER_BUCKET: usize = Piece::COUNT * Square::COUNT;
 
 /// The dimensions of a network.
@@ -19,7 +19,7 @@ pub struct Shape {
     pub mirrored: bool,
     /// Which set of input weights a side uses, by its king's square as it sees the board.
     pub king_buckets: [u8; 64],
-    /// The number of sets of output weights, chosen by the number of men.
+    /// The number of sets of output weights, chosen by the number of pieces.
     pub output_buckets: usize,
 }
 
@@ -27,7 +27,7 @@ pub struct Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
     bucket: u8,
-    /// Turns a man's place among the 768 into the place as seen: own colour first, own back rank first.
+    /// Turns a piece's place among the 768 into the place as seen: own colour first, own back rank first.
     flip: u8,
 }
 
@@ -75,10 +75,10 @@ impl Shape {
         View { bucket, flip: (color as u8 * (64 + 56)) ^ mirror as u8 }
     }
 
-    /// The output bucket of a position with this many men, from 2 to 32.
+    /// The output bucket of a position with this many pieces, from 2 to 32.
     #[inline(always)]
-    pub fn output_bucket(&self, men: u32) -> usize {
-        (men as usize - 1) * self.output_buckets / 32
+    pub fn output_bucket(&self, pieces: u32) -> usize {
+        (pieces as usize - 1) * self.output_buckets / 32
     }
 }
 
@@ -86,7 +86,7 @@ impl View {
     /// How many different views there are for each king bucket: two colours, mirrored or not.
     pub(super) const PER_BUCKET: usize = 4;
 
-    /// The input that is on for this man.
+    /// The input that is on for this piece.
     #[inline(always)]
     pub fn feature(self, piece: Piece, square: Square) -> usize {
         usize::from(self.bucket) * FEATURES_PER_BUCKET + self.place(piece, square)

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 RECORD = np.dtype(
     [
         ("occupied", "u1", 8),
-        ("men", "u1", 16),
+        ("pieces", "u1", 16),
         ("score", "<i2"),
         ("result", "u1"),
         ("kings", "u1", 2),
@@ -39,9 +39,9 @@ def decode(records: np.ndarray) -> Batch:
     occupied = np.unpackbits(records["occupied"], axis=1, bitorder="little")
     counts = occupied.sum(axis=1, dtype=np.int64)
     rows, squares = np.nonzero(occupied)
-    codes = np.stack([records["men"] & 15, records["men"] >> 4], axis=2).reshape(-1, 32)
-    men = codes[np.arange(32) < counts[:, None]].astype(np.int64)
-    places = ((men & 7) * 2 + (men >> 3)) * 64 + squares
+    codes = np.stack([records["pieces"] & 15, records["pieces"] >> 4], axis=2).reshape(-1, 32)
+    pieces = codes[np.arange(32) < counts[:, None]].astype(np.int64)
+    places = ((pieces & 7) * 2 + (pieces >> 3)) * 64 + squares
     mirrors = np.where(records["kings"] % 8 >= 4, 7, 0)[rows]
     features = np.concatenate([places ^ mirrors[:, 0], places ^ mirrors[:, 1] ^ 120])
     lengths = np.tile(counts, 2)

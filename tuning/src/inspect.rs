@@ -12,7 +12,7 @@ use crate::{
 
 const BAR_WIDTH: u64 = 40;
 
-/// Verify the checksums of shards, and show their counts and the spread of their scores and men.
+/// Verify the checksums of shards, and show their counts and the spread of their scores and pieces.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Folders of shards
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let shards = Shard::find(&arguments.data)?;
     let bar = progress::bar(shards.iter().map(|shard| shard.manifest.positions).sum(), "positions");
     let (mut sources, mut faults) = (BTreeMap::<_, Source>::new(), Vec::new());
-    let (mut by_score, mut by_men, mut by_result) = ([0; 10], [0; 8], [0; 3]);
+    let (mut by_score, mut by_pieces, mut by_result) = ([0; 10], [0; 8], [0; 3]);
     for shard in &shards {
         let labels = &shard.manifest.labels;
         bar.inc(shard.manifest.positions);
@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         for record in records {
             let expected = sigmoid(f32::from(record.score()) / labels.score_scale);
             by_score[((expected * 10.0) as usize).min(9)] += 1;
-            by_men[(record.board().men_count() as usize - 1) / 4] += 1;
+            by_pieces[(record.board().piece_count() as usize - 1) / 4] += 1;
             by_result[usize::from(record.result())] += u64::from(labels.results_trainable);
         }
     }
@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         say!("{positions} positions from {games} games in {shards} shards: {teacher:?} with {recipe:?}");
     }
     histogram("expected result by score", &by_score, |tenth| format!("{}-{}%", tenth * 10, tenth * 10 + 10));
-    histogram("men", &by_men, |group| format!("{}-{}", (group * 4 + 1).max(2), group * 4 + 4));
+    histogram("pieces", &by_pieces, |group| format!("{}-{}", (group * 4 + 1).max(2), group * 4 + 4));
     histogram("result for the mover", &by_result, |half_points| ["loss", "draw", "win"][half_points].into());
     ensure!(
         faults.is_empty(),

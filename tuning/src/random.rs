@@ -10,7 +10,7 @@ pub fn stream(seed: u64, number: u64) -> Generator {
     Generator::seed_from_u64(Generator::seed_from_u64(seed).next_u64() ^ number)
 }
 
-/// Random games take the kings and the number of men through the buckets.
+/// Random games take the kings and the number of pieces through the buckets.
 pub fn positions() -> Vec<Position> {
     const GAMES: usize = 20;
     const PLIES: usize = 200;

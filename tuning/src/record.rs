@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use ferz::chess::{Color, Piece, PieceKind, Position, Square};
 
-/// The man that each four-bit code stands for. Codes 6, 7, 14 and 15 are in no sound record.
+/// The piece that each four-bit code stands for. Codes 6, 7, 14 and 15 are in no sound record.
 const PIECES: [Piece; 16] = {
     let mut pieces = [Piece::WhitePawn; 16];
     let mut code = 0;
@@ -20,7 +20,7 @@ const PIECES: [Piece; 16] = {
 #[repr(C)]
 pub struct Record {
     occupied: [u8; 8],
-    men: [u8; 16],
+    pieces: [u8; 16],
     score: [u8; 2],
     result: u8,
     kings: [u8; 2],
@@ -42,7 +42,7 @@ impl Record {
         let [game @ .., _] = game.to_le_bytes();
         Self {
             occupied: board.occ.to_le_bytes(),
-            men: board.pcs,
+            pieces: board.pcs,
             score: board.score.to_le_bytes(),
             result: board.result,
             kings: [board.ksq, board.opp_ksq],
@@ -52,16 +52,16 @@ impl Record {
 
     /// Whether every field is in range, which the other methods rely on.
     pub fn is_sound(&self) -> bool {
-        let codes = u128::from_le_bytes(self.men);
+        let codes = u128::from_le_bytes(self.pieces);
         let unknown_kinds = codes & (codes >> 1) & (u128::MAX / 15 * 2);
-        (2..=32).contains(&self.board().men_count())
+        (2..=32).contains(&self.board().piece_count())
             && unknown_kinds == 0
             && self.result <= 2
             && self.kings.iter().all(|&king| king < 64)
     }
 
     pub fn board(&self) -> Board {
-        Board { occupied: self.occupied, men: self.men, kings: self.kings }
+        Board { occupied: self.occupied, pieces: self.pieces, kings: self.kings }
     }
 
     pub fn score(&self) -> i16 {
@@ -79,33 +79,33 @@ impl Record {
     }
 }
 
-/// The men alone: all that a network sees of a position.
+/// The pieces alone: all that a network sees of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Board {
     occupied: [u8; 8],
-    men: [u8; 16],
+    pieces: [u8; 16],
     kings: [u8; 2],
 }
 
 impl Board {
-    pub fn men_count(&self) -> u32 {
+    pub fn piece_count(&self) -> u32 {
         u64::from_le_bytes(self.occupied).count_ones()
     }
 
     /// The board is turned so that the mover is White.
     #[inline(always)]
-    pub fn men(&self) -> impl Iterator<Item = (Square, Piece)> {
-        let (mut occupied, mut codes) = (u64::from_le_bytes(self.occupied), u128::from_le_bytes(self.men));
-        (0..self.men_count()).map(move |_| {
-            let man = (Square::ALL[occupied.trailing_zeros() as usize % 64], PIECES[codes as usize % 16]);
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+        let (mut occupied, mut codes) = (u64::from_le_bytes(self.occupied), u128::from_le_bytes(self.pieces));
+        (0..self.piece_count()).map(move |_| {
+            let piece = (Square::ALL[occupied.trailing_zeros() as usize % 64], PIECES[codes as usize % 16]);
             occupied &= occupied.wrapping_sub(1);
             codes >>= 4;
-            man
+            piece
         })
     }
 
-    /// On the board of [`Board::men`]. Each king is stored as its own side sees it.
+    /// On the board of [`Board::pieces`]. Each king is stored as its own side sees it.
     pub fn king(&self, color: Color) -> Square {
         Square::ALL[usize::from(self.kings[color]) ^ (56 * color.index())]
     }
@@ -136,8 +136,8 @@ mod tests {
         let bad = [
             Record { occupied: [0; 8], ..good },
             Record { occupied: [0xff; 8], ..good },
-            Record { men: [0x60; 16], ..good },
-            Record { men: [0x0f; 16], ..good },
+            Record { pieces: [0x60; 16], ..good },
+            Record { pieces: [0x0f; 16], ..good },
             Record { result: 3, ..good },
             Record { kings: [4, 64], ..good },
         ];

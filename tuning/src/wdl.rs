@@ -14,7 +14,7 @@ use crate::{
     shard::Shard,
 };
 
-/// By kind of man.
+/// By kind of piece.
 const WORTH: [u32; 6] = [1, 3, 3, 5, 9, 0];
 const LEAST_MATERIAL: u32 = 10;
 const MOST_MATERIAL: u32 = 78;
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn material(record: &Record) -> u32 {
-    let worth: u32 = record.board().men().map(|(_, piece)| WORTH[piece.kind()]).sum();
+    let worth: u32 = record.board().pieces().map(|(_, piece)| WORTH[piece.kind()]).sum();
     worth.clamp(LEAST_MATERIAL, MOST_MATERIAL)
 }
 

@@ -1,6 +1,6 @@
 //! Finishes the captures that a teacher's line leaves undone.
 //!
-//! A score from the teacher's hash table comes without the moves behind it. One line in ten ends so, with a man
+//! A score from the teacher's hash table comes without the moves behind it. One line in ten ends so, with a piece
 //! about to be won, and such labels would be half of the training loss. Dropping every line that ends with a capture
 //! to make gives cleaner labels, but a third fewer, and no stronger a network.
 

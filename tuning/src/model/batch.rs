@@ -34,7 +34,7 @@ impl Sample {
 }
 
 /// Each position has two sides, which fill one accumulator each. Sides are sorted, so that neighbours
-/// use the same weights and loops over their men have the same length.
+/// use the same weights and loops over their pieces have the same length.
 pub struct Batch {
     pub targets: Vec<f32>,
     pub output_buckets: Vec<u8>,
@@ -55,11 +55,11 @@ pub struct Section {
     user_starts: [u32; FEATURES_PER_BUCKET + 1],
 }
 
-/// Consecutive sides with the same number of men and the same row of output weights.
+/// Consecutive sides with the same number of pieces and the same row of output weights.
 pub struct Run {
     /// Within the batch.
     pub sides: Range<usize>,
-    pub men: usize,
+    pub piece_count: usize,
     pub output_row: usize,
     /// For each side in turn, its features within the king bucket.
     pub features: Vec<Pick>,
@@ -68,7 +68,7 @@ pub struct Run {
 #[derive(Clone, Copy)]
 struct Side {
     king_bucket: u8,
-    men: u8,
+    piece_count: u8,
     /// The mover is White.
     color: Color,
     position: u32,
@@ -81,15 +81,17 @@ impl Side {
     const RUNS_PER_BUCKET: usize = 33 * 2;
 
     fn pieces(self, inputs: &[u16]) -> &[u16] {
-        &inputs[self.first_input as usize..][..self.men.into()]
+        &inputs[self.first_input as usize..][..self.piece_count.into()]
     }
 
     fn relations(self, inputs: &[u16]) -> &[u16] {
-        &inputs[self.first_input as usize + usize::from(self.men)..][..self.relations.into()]
+        &inputs[self.first_input as usize + usize::from(self.piece_count)..][..self.relations.into()]
     }
 
     fn run(self) -> usize {
-        usize::from(self.king_bucket) * Self::RUNS_PER_BUCKET + usize::from(self.men) * 2 + self.color.index()
+        usize::from(self.king_bucket) * Self::RUNS_PER_BUCKET
+            + usize::from(self.piece_count) * 2
+            + self.color.index()
     }
 }
 
@@ -106,7 +108,7 @@ impl Batch {
             let start = ranges.last().map_or(0, |last| last.end);
             ranges.push(start..start + section.len());
         }
-        let output_bucket = |sample: &Sample| shape.output_bucket(sample.board.men_count()) as u8;
+        let output_bucket = |sample: &Sample| shape.output_bucket(sample.board.piece_count()) as u8;
         Self {
             targets: samples.iter().map(Sample::target).collect(),
             output_buckets: samples.iter().map(output_bucket).collect(),
@@ -128,7 +130,7 @@ fn find_inputs(shape: &Shape, samples: &[Sample]) -> (Vec<Side>, Vec<u16>) {
     let mut inputs = Vec::with_capacity(samples.len() * USUAL_INPUTS);
     for (position, Sample { board, .. }) in (0..).zip(samples) {
         let views = Color::ALL.map(|color| shape.view(color, board.king(color)));
-        let (pieces, none) = (internals::Board::new(board.men()), &internals::Board::EMPTY);
+        let (pieces, none) = (internals::Board::new(board.pieces()), &internals::Board::EMPTY);
         let mut found = Default::default();
         Inputs::find_pieces(&mut found, views, &pieces, none);
         if shape.threat_width > 0 {
@@ -137,7 +139,7 @@ fn find_inputs(shape: &Shape, samples: &[Sample]) -> (Vec<Side>, Vec<u16>) {
         for (color, Inputs { pieces, relations }) in Color::ALL.into_iter().zip(&found) {
             let side = Side {
                 king_bucket: (usize::from(pieces[0]) / FEATURES_PER_BUCKET) as u8,
-                men: pieces.len() as u8,
+                piece_count: pieces.len() as u8,
                 color,
                 position,
                 first_input: inputs.len() as u32,
@@ -173,7 +175,7 @@ impl Section {
         let mut users = vec![Pick::new(0); user_starts[FEATURES_PER_BUCKET] as usize];
         let mut next_free = user_starts;
         for run in &runs {
-            for (side, features) in run.sides.clone().zip(run.features.chunks_exact(run.men)) {
+            for (side, features) in run.sides.clone().zip(run.features.chunks_exact(run.piece_count)) {
                 for &feature in features {
                     let slot = &mut next_free[feature.index()];
                     users[*slot as usize] = Pick::new(side - range.start);
@@ -193,14 +195,14 @@ impl Section {
 
 impl Run {
     fn new(shape: &Shape, inputs: &[u16], sides: &[Side], start: usize) -> Self {
-        let Side { king_bucket, men, color, .. } = sides[0];
+        let Side { king_bucket, piece_count, color, .. } = sides[0];
         let first_feature = usize::from(king_bucket) * FEATURES_PER_BUCKET;
-        let mut features = Vec::with_capacity(sides.len() * usize::from(men));
+        let mut features = Vec::with_capacity(sides.len() * usize::from(piece_count));
         for side in sides {
             let pieces = side.pieces(inputs).iter();
             features.extend(pieces.map(|&feature| Pick::new(usize::from(feature) - first_feature)));
         }
-        let output_row = 2 * shape.output_bucket(men.into()) + color.index();
-        Self { sides: start..start + sides.len(), men: men.into(), output_row, features }
+        let output_row = 2 * shape.output_bucket(piece_count.into()) + color.index();
+        Self { sides: start..start + sides.len(), piece_count: piece_count.into(), output_row, features }
     }
 }

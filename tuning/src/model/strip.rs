@@ -122,7 +122,7 @@ impl Strip {
             for run in &section.runs {
                 let exact = self.output_weights(run.output_row) * output_scale;
                 let firsts = run.sides.clone().step_by(SIDES_AT_ONCE);
-                for (first, features) in firsts.zip(run.features.chunks(SIDES_AT_ONCE * run.men)) {
+                for (first, features) in firsts.zip(run.features.chunks(SIDES_AT_ONCE * run.piece_count)) {
                     let mut offsets = Row::ZERO;
                     for (lane, offset) in offsets.0.iter_mut().enumerate() {
                         *offset = dither(first * (2 * lane + 1) + lane);
@@ -130,7 +130,7 @@ impl Strip {
                     let weights = if phase == Phase::Free { exact + offsets } else { exact };
                     let weights = weights.clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
                     let results = sums.iter_mut().zip(&mut self.outputs[first..]);
-                    let sides = (first..).zip(features.chunks_exact(run.men));
+                    let sides = (first..).zip(features.chunks_exact(run.piece_count));
                     for ((side, features), (sum, output)) in sides.zip(results) {
                         *sum = picks::add(isa, self.rounded_bias, rows, features);
                         if let Some(relations) = &self.relations {

@@ -57,12 +57,12 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
     let weight =
         |row: usize, unit: usize| weights[(unit / LANES * layout.rows() + row) * LANES + unit % LANES];
     let loss = |sample: &Sample| {
-        let bucket = shape.output_bucket(sample.board.men_count());
+        let bucket = shape.output_bucket(sample.board.piece_count());
         let mut output = weights[output_bias_row(shape) * LANES + bucket];
         for color in ferz::chess::Color::ALL {
             let view = shape.view(color, sample.board.king(color));
             let mut rows = vec![layout.bias];
-            for feature in sample.board.men().map(|(square, piece)| view.feature(piece, square)) {
+            for feature in sample.board.pieces().map(|(square, piece)| view.feature(piece, square)) {
                 rows.push(feature);
                 rows.extend(layout.factoriser.clone().nth(feature % FEATURES_PER_BUCKET));
             }
@@ -70,7 +70,7 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
             Inputs::find_relations(
                 &mut inputs,
                 [view],
-                &Board::new(sample.board.men()),
+                &Board::new(sample.board.pieces()),
                 &Board::EMPTY,
                 |_| {},
             );

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bytemuck::{Pod, Zeroable};
-use ferz::internals::Shape;
+use ferz::internals::{Buckets, Preamble};
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
@@ -16,8 +16,6 @@ use crate::{
 const MAGIC: [u8; 8] = *b"FERZCKPT";
 /// Version 1 has neither a threat width after its header nor the parameters of that width.
 const VERSION: u32 = 2;
-/// The checksum covers everything from this offset on.
-const CHECKED_FROM: usize = 16;
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 4 << 30;
 /// No run reaches this, and a file that does would overflow the arithmetic.
@@ -26,14 +24,10 @@ const MAX_MAGNITUDE: f32 = 1e6;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
-    magic: [u8; 8],
-    version: u32,
-    crc32: u32,
+    preamble: Preamble,
     progress_bytes: u32,
     width: u16,
-    output_buckets: u8,
-    mirrored: u8,
-    king_buckets: [u8; 64],
+    buckets: Buckets,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,25 +100,20 @@ impl Checkpoint {
         let mut rest = bytes;
         let mut take = |count| rest.split_off(..count).context("it is cut short");
         let header: Header = bytemuck::pod_read_unaligned(take(size_of::<Header>())?);
-        let version = header.version;
+        let version = header.preamble.version;
         ensure!(
             (1..=VERSION).contains(&version),
             "it has format version {version}, and this build reads up to {VERSION}"
         );
         let threat_width: u32 = if version == 1 { 0 } else { bytemuck::pod_read_unaligned(take(4)?) };
-        let shape = Shape {
-            width: header.width.into(),
-            threat_width: threat_width as usize,
-            mirrored: header.mirrored != 0,
-            king_buckets: header.king_buckets,
-            output_buckets: header.output_buckets.into(),
-        };
-        shape.check().map_err(|fault| anyhow!("it is corrupt: {fault}"))?;
+        let shape = header
+            .buckets
+            .shape(header.width.into(), threat_width)
+            .map_err(|fault| anyhow!("it is corrupt: {fault}"))?;
         let progress = take(header.progress_bytes as usize)?;
         let parameters = take(Model::parameter_count(&shape) * size_of::<Parameter>())?;
         ensure!(rest.is_empty(), "it is corrupt: bytes follow the weights");
-        let is_intact = crc32fast::hash(&bytes[CHECKED_FROM..]) == header.crc32;
-        ensure!(is_intact, "it is corrupt: its checksum does not match");
+        ensure!(header.preamble.vouches_for(bytes), "it is corrupt: its checksum does not match");
         let parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);
         let in_range =
             bytemuck::cast_slice(&parameters).iter().all(|value: &f32| value.abs() < MAX_MAGNITUDE);
@@ -138,21 +127,16 @@ impl Checkpoint {
     pub fn write(&self, path: &Path) -> Result<()> {
         let (shape, progress) = (self.model.shape(), serde_json::to_vec(&self.progress)?);
         let header = Header {
-            magic: MAGIC,
-            version: VERSION,
-            crc32: 0,
+            preamble: Preamble::new(MAGIC, VERSION),
             progress_bytes: progress.len().try_into()?,
             width: shape.width.try_into()?,
-            output_buckets: shape.output_buckets.try_into()?,
-            mirrored: shape.mirrored.into(),
-            king_buckets: shape.king_buckets,
+            buckets: Buckets::of(shape),
         };
         let threat_width = u32::try_from(shape.threat_width)?.to_le_bytes();
         let mut parts = vec![bytemuck::bytes_of(&header), &threat_width, &progress];
         parts.extend(self.model.parameters().map(bytemuck::cast_slice));
         let mut bytes = parts.concat();
-        let crc32 = crc32fast::hash(&bytes[CHECKED_FROM..]);
-        bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&crc32.to_le_bytes());
+        header.preamble.seal(&mut bytes);
         files::write_whole(path, &bytes)
     }
 }

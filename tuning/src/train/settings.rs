@@ -46,7 +46,7 @@ pub struct Settings {
     /// Sets of input weights, chosen by the king's square. Several are trained with a factoriser
     #[arg(long, value_enum, default_value = "1")]
     pub king_buckets: KingBuckets,
-    /// Sets of output weights, chosen by the number of men
+    /// Sets of output weights, chosen by the number of pieces
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
     pub output_buckets: u8,
     /// Start from this network file, whose buckets --king-buckets may split; `shipped` is the one built into Ferz

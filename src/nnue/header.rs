@@ -1,0 +1,68 @@
+//! The parts that the header of a network file shares with that of a training checkpoint.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::shape::Shape;
+
+/// The start of a file: what it is, and a checksum of all that follows.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Preamble {
+    magic: [u8; 8],
+    /// Of the file's format.
+    pub version: u32,
+    crc32: u32,
+}
+
+impl Preamble {
+    /// With no checksum until [`Self::seal`].
+    #[cfg(any(test, feature = "internals"))]
+    pub fn new(magic: [u8; 8], version: u32) -> Self {
+        Self { magic, version, crc32: 0 }
+    }
+
+    /// Writes the checksum into a whole file that starts with this preamble.
+    #[cfg(any(test, feature = "internals"))]
+    pub fn seal(self, file: &mut [u8]) {
+        let sealed = Self { crc32: Self::checksum(file), ..self };
+        file[..size_of::<Self>()].copy_from_slice(bytemuck::bytes_of(&sealed));
+    }
+
+    /// Whether a whole file that starts with this preamble is as it was written.
+    pub fn vouches_for(self, file: &[u8]) -> bool {
+        self.crc32 == Self::checksum(file)
+    }
+
+    fn checksum(file: &[u8]) -> u32 {
+        crc32fast::hash(&file[size_of::<Self>()..])
+    }
+}
+
+/// All of a [`Shape`] but its widths.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Buckets {
+    output: u8,
+    mirrored: u8,
+    king: [u8; 64],
+}
+
+impl Buckets {
+    /// Those of a shape that has passed [`Shape::check`].
+    #[cfg(any(test, feature = "internals"))]
+    pub fn of(shape: &Shape) -> Self {
+        Self { output: shape.output_buckets as u8, mirrored: shape.mirrored.into(), king: shape.king_buckets }
+    }
+
+    /// The shape with these widths, or what is wrong with it.
+    pub fn shape(self, width: u32, threat_width: u32) -> Result<Shape, String> {
+        let shape = Shape {
+            width: width as usize,
+            threat_width: threat_width as usize,
+            mirrored: self.mirrored != 0,
+            king_buckets: self.king,
+            output_buckets: self.output.into(),
+        };
+        shape.check().map(|()| shape)
+    }
+}
