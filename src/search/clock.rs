@@ -17,8 +17,6 @@ const MOVES_IN_RESERVE: u32 = 70;
 const RESERVE_PARTS: u32 = 400;
 /// Longer times count as this, which keeps the arithmetic on them from overflowing.
 const MAX_TIME: Duration = Duration::from_secs(1 << 32);
-/// The hard limit is at most this many soft ones.
-const MAX_OVERRUN: u32 = 6;
 /// A forced move gets only the time for a sensible score.
 const FORCED_MOVE_TIME: Duration = Duration::from_micros(500);
 
@@ -99,10 +97,15 @@ impl Trend {
     /// Think longer when other moves take effort to refute, the best move has just changed
     /// or the score is falling.
     fn time_scale(&self) -> f64 {
-        let (base, weight) = (params::time_node_share_base(), params::time_node_share_weight());
-        let effort = (f64::from(base) - f64::from(weight) * self.node_share) / 100.0;
-        let doubt = 0.8 + 0.7 / f64::from(1 + self.stability);
-        let worry = (1.0 + f64::from(self.score_drop) / 120.0).clamp(0.8, 1.5);
+        let share = |percent: i32| f64::from(percent) / 100.0;
+        let effort =
+            share(params::time_node_share_base()) - share(params::time_node_share_weight()) * self.node_share;
+        let doubt = share(params::time_stability_base())
+            + share(params::time_stability_weight()) / f64::from(1 + self.stability);
+        let worry = (1.0 + f64::from(self.score_drop) / f64::from(params::time_score_drop_divisor())).clamp(
+            share(params::time_score_drop_min_percent()),
+            share(params::time_score_drop_max_percent()),
+        );
         effort * doubt * worry
     }
 }
@@ -121,7 +124,8 @@ fn budget(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let share = available.saturating_sub((overhead - paid) * later_moves) / parts;
     let income = increment * params::time_increment_percent() as u32 / 100;
     let planned = (share + income).saturating_sub(paid).max(available / RESERVE_PARTS);
-    let hard = (available * params::time_hard_percent() as u32 / 100).min(planned * MAX_OVERRUN);
+    let most = available * params::time_hard_percent() as u32 / 100;
+    let hard = most.min(planned * params::time_hard_overrun() as u32);
     (planned.min(hard), hard)
 }
 

@@ -16,9 +16,6 @@ use super::{
 };
 use crate::simd::Isa;
 
-/// Before this depth the best move and score swing too much to plan time by.
-const TREND_DEPTH: i32 = 6;
-
 impl<I: Isa> Searcher<'_, I> {
     /// The best lines found, best first. There is at least one, however soon the search is cut short.
     pub fn deepen(&mut self) -> Vec<Line> {
@@ -36,7 +33,7 @@ impl<I: Isa> Searcher<'_, I> {
         for depth in 1..=depth_limit {
             (self.root_depth, self.selective_depth) = (depth, 0);
             let Ok(deeper) = self.iterate(&mut root, &lines) else {
-                self.salvage(root, &mut lines);
+                self.keep_unfinished_best(root, &mut lines);
                 break;
             };
             let (best_move, best_score) = (deeper[0].moves[0], deeper[0].value);
@@ -52,7 +49,8 @@ impl<I: Isa> Searcher<'_, I> {
             } else {
                 (2 * average_score + best_score) / 3
             };
-            if depth >= TREND_DEPTH && self.sink.is_some() {
+            // At first the best move and score swing too much to plan time by.
+            if depth >= params::time_trend_depth() && self.sink.is_some() {
                 self.shared.timer.follow(&trend);
             }
             if depth == depth_limit || self.has_done_enough(&lines[0]) {
@@ -128,7 +126,7 @@ impl<I: Isa> Searcher<'_, I> {
                 depth = if score::is_decisive(score) {
                     self.root_depth
                 } else {
-                    (depth - 1).max(self.root_depth - 3).max(1)
+                    (depth - 1).max(self.root_depth - params::aspiration_reduction_cap()).max(1)
                 };
                 root.found.clone().into_iter().for_each(|line| self.report_bound(line));
             }
@@ -144,7 +142,7 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// An iteration cut short still counts if it has proved a new move better. A loss is not proven until
     /// every move is searched, and several lines must all be of one depth.
-    fn salvage(&self, root: Root, lines: &mut Vec<Line>) {
+    fn keep_unfinished_best(&self, root: Root, lines: &mut Vec<Line>) {
         let is_first_line = root.moves.iter().all(|root_move| !root_move.is_taken);
         if let Some(found) = root.found
             && is_first_line

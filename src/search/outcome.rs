@@ -1,5 +1,7 @@
 //! What a score means: the chances of winning, drawing and losing with it, by a model of Ferz's own games.
 
+use std::fmt;
+
 use super::score;
 use crate::chess::{PieceKind, Position};
 
@@ -16,6 +18,25 @@ pub enum Score {
     TablebaseWin(u32),
     /// The same for a lost ending.
     TablebaseLoss(u32),
+}
+
+/// As people write it: `+0.35`, `#3`, `#-2`, or `tablebase win in 12`.
+///
+/// ```
+/// use ferz::engine::Score;
+///
+/// let scores = [Score::Centipawns(35), Score::Centipawns(-5), Score::Mate(-2), Score::TablebaseWin(12)];
+/// assert_eq!(scores.map(|score| score.to_string()), ["+0.35", "-0.05", "#-2", "tablebase win in 12"]);
+/// ```
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Self::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
+            Self::Mate(moves) => format!("#{moves}"),
+            Self::TablebaseWin(plies) => format!("tablebase win in {plies}"),
+            Self::TablebaseLoss(plies) => format!("tablebase loss in {plies}"),
+        })
+    }
 }
 
 /// How games between engines of Ferz's strength end from a score, for the side to move. The three sum to 1000.

@@ -1,4 +1,6 @@
 //! The search's tunable numbers. Each is a constant, or under the feature `tune` a UCI option.
+//!
+//! A line such as `razor_depth = 4, 1..=7, 1` makes the function `params::razor_depth()`.
 
 /// A parameter that can be set at run time.
 #[cfg(feature = "tune")]
@@ -45,14 +47,21 @@ macro_rules! tunables {
 
 // name = default, range, step. Margins are in the network's units, reductions in 1/1024 plies.
 tunables! {
+    // Aspiration windows
     aspiration_depth = 4, 2..=8, 1;
     aspiration_window = 23, 5..=50, 3;
     aspiration_score_divisor = 20000, 8000..=50000, 2500;
     aspiration_growth_percent = 45, 20..=100, 8;
+    aspiration_reduction_cap = 3, 0..=6, 1;
 
+    // Scaling of the evaluation, by material and by the fifty-move count
     material_scale_base = 840, 500..=1800, 70;
     material_scale_per_phase = 9, 0..=24, 2;
+    fifty_move_halving = 100, 60..=400, 15;
+    fifty_move_late = 76, 50..=94, 3;
+    fifty_move_near = 90, 70..=98, 2;
 
+    // Correction history
     correction_pawn_weight = 39, 0..=128, 6;
     correction_non_pawn_weight = 54, 0..=128, 6;
     correction_minor_weight = 25, 0..=128, 6;
@@ -60,6 +69,7 @@ tunables! {
     correction_moves_weight = 64, 0..=128, 6;
     correction_rate = 160, 32..=384, 16;
 
+    // Move histories
     history_bonus_per_ply = 320, 100..=500, 25;
     history_bonus_cap = 2200, 1000..=4000, 200;
     history_penalty_per_ply = 295, 100..=500, 25;
@@ -75,22 +85,36 @@ tunables! {
     history_kept_percent = 82, 40..=100, 5;
     history_eval_swing_weight = 4, 0..=12, 1;
     history_eval_swing_cap = 400, 0..=1500, 60;
+    history_second_search_percent = 50, 0..=150, 10;
+    history_table_cutoff_percent = 50, 0..=150, 10;
 
+    // Move ordering
     order_victim_weight = 13, 4..=24, 2;
     order_good_capture_divisor = 42, 16..=128, 6;
     order_safe_check_bonus = 10500, 0..=20000, 1200;
     order_killer_bonus = 8000, 0..=20000, 1200;
     order_escape_bonus = 9000, 0..=15000, 1200;
+    order_rook_escape_quarters = 6, 4..=8, 1;
+    order_queen_escape_quarters = 8, 4..=10, 1;
     order_attack_bonus = 4000, 0..=10000, 800;
 
+    // The transposition table
     table_inherit_pv_depth = 4, 1..=8, 1;
+    table_age_weight = 4, 1..=12, 1;
+    table_keep_depth = 4, 1..=8, 1;
+    table_keep_depth_pv = 2, 0..=4, 1;
+    tablebase_depth_bonus = 6, 0..=12, 1;
 
+    // Hindsight reductions
     hindsight_deepen_reduction = 1536, 1024..=5120, 256;
     hindsight_shallow_swing = 142, 20..=300, 15;
 
+    // Razoring
     razor_margin_per_ply = 360, 150..=600, 30;
     razor_depth = 4, 1..=7, 1;
+    razor_alpha_cap = 2000, 500..=4000, 200;
 
+    // Reverse futility pruning
     reverse_futility_per_ply = 91, 30..=140, 7;
     reverse_futility_improving = 70, 0..=140, 8;
     reverse_futility_uncertainty_percent = 44, 0..=150, 12;
@@ -98,25 +122,35 @@ tunables! {
     reverse_futility_minimum = 20, 0..=80, 6;
     reverse_futility_depth = 10, 5..=14, 1;
 
+    // Null move pruning
     null_move_depth = 3, 2..=5, 1;
     null_move_surplus = 160, 0..=400, 25;
     null_move_surplus_per_ply = 18, 0..=40, 3;
     null_move_reduction = 4650, 2500..=6500, 250;
     null_move_reduction_per_ply = 315, 150..=500, 25;
     null_move_surplus_divisor = 210, 100..=400, 20;
+    null_move_surplus_cap = 4, 1..=8, 1;
     null_move_verify_depth = 16, 10..=24, 1;
+    null_move_verify_percent = 75, 40..=100, 6;
 
+    // ProbCut
     probcut_depth = 5, 5..=8, 1;
+    probcut_reduction = 4, 2..=4, 1;
     probcut_margin = 226, 120..=400, 18;
     probcut_improving = 60, 0..=110, 10;
     probcut_table_margin = 410, 200..=800, 30;
+    probcut_table_reduction = 4, 2..=6, 1;
 
-    no_move_reduction_depth = 5, 2..=8, 1;
+    // Reductions of a whole node
+    internal_iterative_depth = 5, 2..=8, 1;
+    new_best_reduction_min_depth = 3, 2..=5, 1;
     new_best_reduction_depth = 13, 6..=20, 1;
 
+    // Pruning of single moves: late move, futility, history and static exchange evaluation
     late_move_base = 4, 1..=8, 1;
     late_move_par_deficit = 60, 0..=200, 15;
     late_move_lead_divisor = 110, 40..=300, 15;
+    late_move_allowance_per_ply = 2, 0..=4, 1;
     futility_margin = 100, 50..=350, 18;
     futility_per_ply = 76, 50..=200, 10;
     futility_depth = 8, 4..=13, 1;
@@ -128,13 +162,17 @@ tunables! {
     exchange_check_per_ply = 150, 50..=300, 15;
     exchange_history_divisor = 64, 24..=200, 8;
 
+    // Singular extensions
     singular_depth = 6, 4..=9, 1;
+    singular_table_depth_slack = 3, 1..=5, 1;
     singular_margin_sixteenths = 18, 6..=48, 3;
     singular_double_margin = 16, 0..=60, 4;
     singular_triple_margin = 90, 30..=200, 12;
     singular_rescue_margin = 0, -60..=120, 8;
     singular_pv_margin = 220, 50..=400, 25;
+    singular_negative_extension = 2, 1..=3, 1;
 
+    // Late move reductions
     reduction_base = 800, 0..=1600, 90;
     reduction_log_weight = 395, 250..=550, 20;
     reduction_noisy = 1000, 0..=2048, 120;
@@ -153,21 +191,37 @@ tunables! {
     reduction_correction_weight = 7, 0..=16, 1;
     reduction_early_move = 3400, 2000..=6000, 250;
     deeper_margin = 50, 15..=120, 7;
+    deeper_margin_per_ply = 2, 0..=8, 1;
     shallower_margin = 8, 0..=30, 2;
 
+    // Quiescence search
     quiescence_futility_margin = 140, 80..=400, 20;
+    quiescence_gain_weight = 2, 1..=4, 1;
     quiescence_exchange_threshold = -40, -150..=0, 12;
     quiescence_move_limit = 3, 2..=8, 1;
 
+    // The mate hunt
     mating_imbalance = 1000, 300..=2000, 80;
     mating_reduction = 2000, 0..=4096, 200;
     mating_cornered_moves = 12, 0..=24, 2;
     mating_pressure_lead = 1000, 300..=2000, 80;
     mating_pressure_per_square = 100, 0..=120, 12;
+    mating_pressure_ramp = 512, 256..=1024, 50;
 
+    // Time management
     time_moves_to_plan = 27, 12..=45, 2;
     time_increment_percent = 88, 40..=100, 5;
     time_hard_percent = 60, 30..=80, 5;
+    time_hard_overrun = 6, 3..=8, 1;
+    time_trend_depth = 6, 3..=10, 1;
     time_node_share_base = 235, 220..=320, 10;
     time_node_share_weight = 200, 100..=215, 10;
+    time_stability_base = 80, 50..=110, 5;
+    time_stability_weight = 70, 20..=140, 8;
+    time_score_drop_divisor = 120, 50..=300, 12;
+    time_score_drop_min_percent = 80, 50..=100, 5;
+    time_score_drop_max_percent = 150, 100..=220, 10;
+
+    // Thread voting
+    vote_base = 12, 1..=40, 3;
 }

@@ -30,7 +30,8 @@ impl<I: Isa> Searcher<'_, I> {
         self.probe_table::<PV>(&mut node);
         node.entry.mv = root.favourite.or(node.entry.mv);
         self.evaluate(&mut node);
-        self.note_improving(&mut node);
+        self.frame().static_eval = node.static_eval;
+        node.improving = self.is_improving(&node);
         self.prepare_moves(&mut node);
 
         let taken = root.moves.iter().filter(|root_move| root_move.is_taken).count();
@@ -50,7 +51,7 @@ impl<I: Isa> Searcher<'_, I> {
             self.announce(mv, taken as u32 + node.move_count as u32);
 
             let nodes_before = self.nodes;
-            let candidate = self.appraise(&node, mv);
+            let candidate = self.candidate(&node, mv);
             let score = self.search_move::<PV>(&node, &candidate, depth - 1)?;
             root_move.nodes += self.nodes - nodes_before;
             if node.record(mv, score) {
@@ -70,7 +71,8 @@ impl<I: Isa> Searcher<'_, I> {
         if node.move_count == self.position().count_moves() as i32
             || node.bound() == Bound::Lower && taken == 0
         {
-            self.learn(&node, &refuted);
+            self.update_histories(&node, &refuted);
+            self.update_corrections(&node);
             self.store(&node, node.best_score, node.bound(), node.best_move, depth);
         }
         Ok(node.best_score)

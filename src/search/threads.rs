@@ -3,7 +3,7 @@
 use std::{sync::atomic::Ordering::Relaxed, thread};
 
 use super::{
-    Analysis, Bound, Chances, Event, Line, Stats, WdlModel,
+    Analysis, Bound, Chances, Event, Line, Stats, WdlModel, params,
     request::Request,
     score,
     shared::Shared,
@@ -88,7 +88,7 @@ fn final_line(position: &Position) -> Line {
 /// the quickest win, and of losses the quickest too, as only that thread has seen the best attack.
 fn elect(lines: &[Line]) -> usize {
     let worst = lines.iter().map(|line| line.value).min().unwrap_or(0);
-    let weight = |line: &Line| i64::from(line.depth) * i64::from(line.value - worst + 12);
+    let weight = |line: &Line| i64::from(line.depth) * i64::from(line.value - worst + params::vote_base());
     let standing = |line: &Line| {
         let proof = if score::is_decisive(line.value) { line.value.abs() } else { 0 };
         let votes: i64 = lines.iter().filter(|other| other.moves[0] == line.moves[0]).map(weight).sum();

@@ -8,8 +8,6 @@ use crate::{
 /// What to add to the network's output so that a side far ahead closes in on the other's king.
 #[inline(always)]
 pub fn king_pressure(position: &Position, raw_eval: i32) -> i32 {
-    /// The pressure comes in over this range of leads, so that the evaluation has no step.
-    const RAMP: i32 = 512;
     let lead = raw_eval.abs() - params::mating_pressure_lead();
     if lead <= 0 {
         return 0;
@@ -18,7 +16,9 @@ pub fn king_pressure(position: &Position, raw_eval: i32) -> i32 {
     let (zone, attacked) = (attacks::king(position.king(loser)), position.attacked_by(!loser));
     let flights = zone & !attacked & !position.side(loser);
     let pressure = (zone & attacked).len() as i32 - flights.len() as i32;
-    raw_eval.signum() * pressure * params::mating_pressure_per_square() * lead.min(RAMP) / RAMP
+    // The pressure comes in over a range of leads, so that the evaluation has no step.
+    let ramp = params::mating_pressure_ramp();
+    raw_eval.signum() * pressure * params::mating_pressure_per_square() * lead.min(ramp) / ramp
 }
 
 #[cfg(test)]

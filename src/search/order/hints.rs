@@ -10,13 +10,10 @@ use crate::{
     search::params,
 };
 
-/// How much it matters that a piece of each kind is in danger, in quarters.
-const DANGER_WEIGHTS: [i32; PieceKind::COUNT] = [4, 4, 4, 6, 8, 4];
-
 /// Squares for each kind of piece.
 #[derive(Default)]
 pub struct Hints {
-    /// From which it gives check.
+    /// Its [`checking_squares`].
     checks: [Bitboard; PieceKind::COUNT],
     /// Where a cheaper piece attacks it.
     dangers: [Bitboard; PieceKind::COUNT],
@@ -30,21 +27,15 @@ impl Hints {
         let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
         let theirs = |kind| position.pieces(them, kind);
         let (knights, bishops, rooks, queens) = (theirs(Knight), theirs(Bishop), theirs(Rook), theirs(Queen));
-        let king = position.king(them);
-        let (diagonal, straight) =
-            (attacks::bishop(king, position.occupied()), attacks::rook(king, position.occupied()));
+        let mut checks = [none; PieceKind::COUNT];
+        for kind in PieceKind::ALL {
+            checks[kind] = checking_squares(position, kind);
+        }
         let by_pawns = attacks::pawns(them, theirs(Pawn));
         let by_minors = by_pawns | reach(position, Knight, knights) | reach(position, Bishop, bishops);
         let by_rooks = by_minors | reach(position, Rook, rooks);
         Self {
-            checks: [
-                attacks::pawn(them, king),
-                attacks::knight(king),
-                diagonal,
-                straight,
-                diagonal | straight,
-                none,
-            ],
+            checks,
             dangers: [none, by_pawns, by_pawns, by_minors, by_rooks, none],
             assaults: [
                 attacks::pawns(them, knights | bishops | rooks | queens) & !by_pawns,
@@ -57,22 +48,28 @@ impl Hints {
         }
     }
 
-    /// [`checks_directly`] with no look-up of attacks, for when every move is asked about.
+    /// The position's [`checking_squares`], looked up once for all its moves.
     #[inline(always)]
-    pub fn is_check(&self, position: &Position, mv: Move) -> bool {
-        self.checks[position.moved_piece(mv).kind()].contains(mv.to())
+    pub fn checking_squares(&self, kind: PieceKind) -> Bitboard {
+        self.checks[kind]
     }
 
     /// For a check that loses nothing, for leaving a square of danger, and for attacking a dearer piece.
     #[inline(always)]
     pub fn bonus(&self, position: &Position, mv: Move) -> i32 {
-        let is_safe_check = self.is_check(position, mv) && exchange::reaches(position, mv, 0);
         let kind = position.moved_piece(mv).kind();
+        let is_safe_check = self.checks[kind].contains(mv.to()) && exchange::reaches(position, mv, 0);
         let danger = |square| i32::from(self.dangers[kind].contains(square));
         params::order_safe_check_bonus() * i32::from(is_safe_check)
-            + params::order_escape_bonus() * DANGER_WEIGHTS[kind] / 4 * (danger(mv.from()) - danger(mv.to()))
+            + escape_bonus(kind) * (danger(mv.from()) - danger(mv.to()))
             + params::order_attack_bonus() * i32::from(self.assaults[kind].contains(mv.to()))
     }
+}
+
+#[inline(always)]
+fn escape_bonus(kind: PieceKind) -> i32 {
+    let quarters = [4, 4, 4, params::order_rook_escape_quarters(), params::order_queen_escape_quarters(), 4];
+    params::order_escape_bonus() * quarters[kind] / 4
 }
 
 /// What pieces of this kind would attack from these squares, and so from where they would attack them.
@@ -88,8 +85,17 @@ fn reach(position: &Position, kind: PieceKind, squares: Bitboard) -> Bitboard {
 /// Whether the piece that moves attacks the enemy king afterwards. Discovered checks are missed.
 #[inline(always)]
 pub fn checks_directly(position: &Position, mv: Move) -> bool {
-    attacks::of(position.moved_piece(mv), mv.to(), position.occupied())
-        .contains(position.king(!position.side_to_move()))
+    checking_squares(position, position.moved_piece(mv).kind()).contains(mv.to())
+}
+
+/// The squares from which a piece of the mover's would attack the enemy king.
+#[inline(always)]
+fn checking_squares(position: &Position, kind: PieceKind) -> Bitboard {
+    let them = !position.side_to_move();
+    match kind {
+        PieceKind::King => Bitboard::EMPTY,
+        _ => attacks::of(Piece::new(them, kind), position.king(them), position.occupied()),
+    }
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ const PAWN_STRUCTURES: usize = 512;
 /// How many half-moves back each continuation history looks.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
-/// A move as its piece and target square, which mean much the same in other positions.
+/// The piece-to index: a move as its piece and target square, which mean much the same in other positions.
 /// The default stands for a pass, or for no move.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Arrival(u16);
@@ -80,7 +80,7 @@ impl Counter {
 pub struct Context {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
-    /// The quiet move that last cut off in a sibling position.
+    /// The killer move: the quiet move that last cut off in a sibling position.
     pub killer: Option<Move>,
     /// The moves made [`CONTINUATION_PLIES`] ago.
     pub earlier: [Continuation; CONTINUATION_PLIES.len()],
@@ -102,7 +102,7 @@ pub struct History {
 }
 
 impl History {
-    /// The game has moved on since the last search, and bare squares mean less than they did.
+    /// History ageing: the game has moved on since the last search, and bare squares mean less than they did.
     #[inline(always)]
     pub fn fade(&mut self) {
         for counter in self.main.as_flattened_mut().as_flattened_mut() {

@@ -40,7 +40,7 @@ pub struct Picker {
 }
 
 impl Picker {
-    /// Every legal move: the table's, good captures, quiet moves, bad captures. `table_move` must be legal.
+    /// Staged move generation: the table's move, good captures, quiet moves, bad captures. `table_move` must be legal.
     #[inline(always)]
     pub fn all(table_move: Option<Move>) -> Self {
         Self {
@@ -69,9 +69,9 @@ impl Picker {
         for index in self.put_off..self.moves.len() {
             let scored = self.moves[index];
             self.moves[kept] = scored;
-            kept += usize::from(
-                Move::from_bits(scored as u16).is_some_and(|mv| self.hints.is_check(position, mv)),
-            );
+            kept += usize::from(Move::from_bits(scored as u16).is_some_and(|mv| {
+                self.hints.checking_squares(position.moved_piece(mv).kind()).contains(mv.to())
+            }));
         }
         self.moves.truncate(kept);
     }

@@ -10,12 +10,14 @@ use bytemuck::Zeroable;
 use crate::{
     chess::Move,
     memory::{HugeSlice, OutOfMemory},
-    search::{Bound, score},
+    search::{Bound, params, score},
     simd,
 };
 
 const SLOTS: usize = 3;
 const AGES: u8 = 32;
+/// Less than any entry is worth keeping, however old.
+const EMPTY_WORTH: i32 = -1000;
 /// The depth of an entry that holds only an evaluation.
 pub const UNSEARCHED: i32 = -1;
 
@@ -152,8 +154,11 @@ impl Cluster {
         let mut least = i32::MAX;
         for slot in 0..SLOTS {
             let payload = Payload(self.payloads[slot].load(Relaxed));
-            let worth =
-                if payload.0 == 0 { -1000 } else { payload.unpack().depth - 4 * payload.searches_ago(age) };
+            let worth = if payload.0 == 0 {
+                EMPTY_WORTH
+            } else {
+                payload.unpack().depth - params::table_age_weight() * payload.searches_ago(age)
+            };
             least = least.min(worth << 2 | slot as i32);
         }
         (least & 3) as usize
@@ -220,7 +225,9 @@ impl Table {
         let slot = match cluster.find(key) {
             Some((slot, payload)) => {
                 let old = payload.unpack();
-                let is_much_deeper = old.depth >= entry.depth + 4 + 2 * i32::from(entry.was_pv);
+                let margin =
+                    params::table_keep_depth() + params::table_keep_depth_pv() * i32::from(entry.was_pv);
+                let is_much_deeper = old.depth >= entry.depth + margin;
                 if is_much_deeper && entry.bound != Some(Bound::Exact) && payload.searches_ago(self.age) == 0
                 {
                     entry = Entry { mv: entry.mv, ..old };

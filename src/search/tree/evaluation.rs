@@ -44,18 +44,17 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// Improving: whether the evaluation is above that of the mover's last turn, which makes pruning bolder.
     #[inline(always)]
-    pub fn note_improving(&mut self, node: &mut Node) {
-        self.frame().static_eval = node.static_eval;
+    pub fn is_improving(&self, node: &Node) -> bool {
         let earlier = match self.ancestor(2).static_eval {
             score::NONE => self.ancestor(4).static_eval,
             eval => eval,
         };
-        node.improving = !node.in_check && (earlier == score::NONE || node.static_eval > earlier);
+        !node.in_check && (earlier == score::NONE || node.static_eval > earlier)
     }
 
     /// What the last move gained for the side that made it, if both positions have an evaluation.
     #[inline(always)]
-    pub fn swing(&self, node: &Node) -> Option<i32> {
+    pub fn eval_swing(&self, node: &Node) -> Option<i32> {
         let before = self.ancestor(1).static_eval;
         (!node.in_check && before != score::NONE && node.excluded.is_none())
             .then(|| -node.static_eval - before)
@@ -77,6 +76,5 @@ fn scale(position: &Position, raw_eval: i32) -> i32 {
         + 4 * count(PieceKind::Queen);
     let scaled =
         raw_eval * (params::material_scale_base() + params::material_scale_per_phase() * phase) / 1024;
-    let faded = scaled * (200 - position.halfmove_clock().min(100) as i32) / 200;
-    faded.clamp(-endgame::MAX_ESTIMATE, endgame::MAX_ESTIMATE)
+    fifty_moves::scale(scaled, position).clamp(-endgame::MAX_ESTIMATE, endgame::MAX_ESTIMATE)
 }

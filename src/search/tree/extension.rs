@@ -1,4 +1,4 @@
-//! The singular search: is the table's move the only good one?
+//! Singular extensions: is the table's move the only good one?
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -12,15 +12,15 @@ use crate::{
 };
 
 impl<I: Isa> Searcher<'_, I> {
-    /// Searches the other moves at half depth against a bound just under the table's score. Gives the plies to
-    /// add to the table's move, or a score that ends the node.
+    /// Singular search: the other moves at half depth, against a bound just under the table's score. Gives the
+    /// plies to add to the table's move, or a score that ends the node.
     #[inline(always)]
-    pub fn test_singularity<const IS_PV: bool>(&mut self, node: &Node) -> Searched<ControlFlow<i32, i32>> {
+    pub fn singular_search<const IS_PV: bool>(&mut self, node: &Node) -> Searched<ControlFlow<i32, i32>> {
         let entry = &node.entry;
         let is_candidate = node.excluded.is_none()
             && entry.mv.is_some()
             && entry.is_lower_bound()
-            && entry.depth >= node.depth - 3
+            && entry.depth >= node.depth - params::singular_table_depth_slack()
             && !score::is_decisive(entry.score)
             // Extensions could otherwise go on for ever.
             && (self.ply() as i32) < 2 * self.root_depth;
@@ -45,7 +45,7 @@ impl<I: Isa> Searcher<'_, I> {
             Break(others)
         } else if entry.score >= node.beta {
             // Negative extension: the table's move has rivals, so it deserves less effort.
-            Continue(-2)
+            Continue(-params::singular_negative_extension())
         } else if node.is_cut {
             Continue(-1)
         } else {

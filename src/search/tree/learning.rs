@@ -11,8 +11,9 @@ use crate::{
 };
 
 impl<I: Isa> Searcher<'_, I> {
+    /// History heuristic: the best move is tried sooner next time, and those that failed before it later.
     #[inline(always)]
-    pub fn learn(&mut self, node: &Node, refuted: &Refuted) {
+    pub fn update_histories(&mut self, node: &Node, refuted: &Refuted) {
         let position = self.path.position();
         if let Some(best) = node.best_move {
             // A cutoff that the evaluation did not promise, or one by a wide margin, counts as a deeper one.
@@ -36,14 +37,13 @@ impl<I: Isa> Searcher<'_, I> {
                 }
             }
         } else if node.excluded.is_none() {
-            self.reward_parent(node);
+            self.reward_prior_move(node);
         }
-        self.learn_correction(node);
     }
 
     /// Prior countermove bonus: no move answered the opponent's last one, so that was a good move.
     #[inline(always)]
-    fn reward_parent(&mut self, node: &Node) {
+    fn reward_prior_move(&mut self, node: &Node) {
         let parent = *self.ancestor(1);
         let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy()) else { return };
         // The less it was expected, the more there is to learn. Otherwise the parent's own cutoff is reward enough.
@@ -58,12 +58,14 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    /// A reduced quiet move that survives its second search was ordered too late, and one that fails it flattered.
+    /// Post-reduction history: a reduced quiet move that survives its second search was ordered too late, and one
+    /// that fails it too early.
     #[inline(always)]
     pub fn learn_from_second_search(&mut self, node: &Node, mv: Move, has_survived: bool) {
         if !mv.is_noisy() {
             let bonus = if has_survived { history::bonus(node.depth) } else { history::penalty(node.depth) };
-            self.history.update_continuations(&node.context, self.ancestor(1).arrival, bonus / 2);
+            let bonus = bonus * params::history_second_search_percent() / 100;
+            self.history.update_continuations(&node.context, self.ancestor(1).arrival, bonus);
         }
     }
 
@@ -81,14 +83,15 @@ impl<I: Isa> Searcher<'_, I> {
         if node.entry.mv.is_some_and(|mv| !mv.is_noisy())
             && let Some(mv) = self.legal_table_move(node)
         {
-            self.history.update(self.path.position(), &self.context(), mv, history::bonus(node.depth) / 2);
+            let bonus = history::bonus(node.depth) * params::history_table_cutoff_percent() / 100;
+            self.history.update(self.path.position(), &self.context(), mv, bonus);
         }
     }
 
     /// Static evaluation history: a quiet move that lifts the evaluation is probably good, whatever the search finds.
     #[inline(always)]
-    pub fn learn_from_swing(&mut self, node: &Node) {
-        let Some(swing) = self.swing(node) else { return };
+    pub fn learn_from_eval_swing(&mut self, node: &Node) {
+        let Some(swing) = self.eval_swing(node) else { return };
         let parent = *self.ancestor(1);
         if let Some(mv) = parent.mv.filter(|mv| !mv.is_noisy()) {
             let cap = params::history_eval_swing_cap();
@@ -97,9 +100,10 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    /// Correction history: the evaluation is not to blame for a tactic, and a bound on the wrong side of it says nothing.
+    /// Correction history: remembers how far the evaluation was off. It is not to blame for a tactic, and a bound
+    /// on the wrong side of it says nothing.
     #[inline(always)]
-    fn learn_correction(&mut self, node: &Node) {
+    pub fn update_corrections(&mut self, node: &Node) {
         let error = node.best_score - node.static_eval;
         let is_informative = match node.bound() {
             Bound::Exact => true,

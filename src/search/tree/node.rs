@@ -94,9 +94,9 @@ impl Node {
         raises_alpha
     }
 
-    /// The shallower a cutoff, the less its margin over beta is to be believed.
+    /// Fail-high softening: the shallower a cutoff, the less its margin over beta is to be believed.
     #[inline(always)]
-    fn temper_cutoff(&mut self) {
+    fn soften_cutoff(&mut self) {
         if self.best_score >= self.beta && !score::is_win(self.best_score) && !score::is_loss(self.beta) {
             self.best_score -= (self.best_score - self.beta) / (self.depth + 1);
         }
@@ -144,7 +144,7 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(score);
         }
         self.probe_table::<IS_PV>(&mut node);
-        if !IS_PV && self.table_suffices(&node) {
+        if !IS_PV && self.is_table_cutoff(&node) {
             self.learn_from_table_cutoff(&node);
             return Ok(node.entry.score);
         }
@@ -153,8 +153,9 @@ impl<I: Isa> Searcher<'_, I> {
         }
 
         self.evaluate(&mut node);
-        self.note_improving(&mut node);
-        self.learn_from_swing(&node);
+        self.frame().static_eval = node.static_eval;
+        node.improving = self.is_improving(&node);
+        self.learn_from_eval_swing(&node);
         self.reduce_in_hindsight::<IS_PV>(&mut node);
         if !IS_PV && let Some(score) = self.prune_node(&node)? {
             return Ok(score);
@@ -162,7 +163,7 @@ impl<I: Isa> Searcher<'_, I> {
         node.reduce_internal_iterative::<IS_PV>();
 
         self.prepare_moves(&mut node);
-        let table_move_extension = match self.test_singularity::<IS_PV>(&node)? {
+        let table_move_extension = match self.singular_search::<IS_PV>(&node)? {
             Continue(plies) => plies,
             Break(score) => return Ok(score),
         };
@@ -174,8 +175,8 @@ impl<I: Isa> Searcher<'_, I> {
                 continue;
             }
             node.move_count += 1;
-            let candidate = self.appraise(&node, mv);
-            if self.prunes_move(&mut node, &candidate, &mut picker) {
+            let candidate = self.candidate(&node, mv);
+            if self.prune_move(&mut node, &candidate, &mut picker) {
                 continue;
             }
 
@@ -199,8 +200,9 @@ impl<I: Isa> Searcher<'_, I> {
         if node.move_count == 0 {
             return Ok(self.score_without_moves(&node));
         }
-        node.temper_cutoff();
-        self.learn(&node, &refuted);
+        node.soften_cutoff();
+        self.update_histories(&node, &refuted);
+        self.update_corrections(&node);
         if node.excluded.is_none() {
             // A fail low here may put the parent's move on the principal variation.
             let is_deep = node.depth >= params::table_inherit_pv_depth();
@@ -225,6 +227,7 @@ impl<I: Isa> Searcher<'_, I> {
         if !node.in_check && stalemate::is_on_board(self.position()) {
             return Some(score::DRAW);
         }
+        // Upcoming repetition: a mover that can repeat a position has at least a draw.
         if node.alpha < score::DRAW && node.excluded.is_none() && self.path.can_force_repetition() {
             (node.alpha, node.best_score) = (self.draw_score(), self.draw_score());
         }
@@ -234,7 +237,8 @@ impl<I: Isa> Searcher<'_, I> {
         (node.alpha >= node.beta).then_some(node.alpha)
     }
 
-    /// Draw randomisation: a hair off zero, by chance. Among equal draws the search would otherwise keep to one line for ever.
+    /// Draw randomisation: a hair off zero, by chance. Among equal draws the search would otherwise keep to one
+    /// line for ever.
     #[inline(always)]
     fn draw_score(&self) -> i32 {
         score::DRAW - 1 + (self.nodes & 2) as i32
@@ -253,11 +257,12 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// Transposition table cutoff: whether a stored result answers this node.
     #[inline(always)]
-    pub fn table_suffices(&self, node: &Node) -> bool {
+    pub fn is_table_cutoff(&self, node: &Node) -> bool {
         node.entry.depth >= node.depth && node.entry.decides(node.beta) && node.excluded.is_none()
     }
 
-    /// Work that only a node that searches moves needs.
+    /// What only a node that searches moves needs: a legal table move, the histories' context, and fresh frames
+    /// for its children.
     #[inline(always)]
     pub fn prepare_moves(&mut self, node: &mut Node) {
         node.improving |= !node.in_check && node.static_eval >= node.beta;

@@ -4,13 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{node::Node, searcher::Searcher};
 use crate::{
-    search::{Bound, request::Request, score},
+    search::{Bound, params, request::Request, score},
     simd::Isa,
     syzygy::Wdl,
 };
-
-/// A probe's result is stored as if searched this much deeper, so that it outlasts ordinary entries.
-const DEPTH_BONUS: i32 = 6;
 
 impl<I: Isa> Searcher<'_, I> {
     /// A score that ends the node. WDL tables assume a fresh fifty-move count, so only such nodes are probed.
@@ -39,7 +36,8 @@ impl<I: Isa> Searcher<'_, I> {
             Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => (wdl as i32, Bound::Exact, true),
         };
         if ends_node {
-            self.store(node, score, bound, None, node.depth + DEPTH_BONUS);
+            // As if searched deeper, so that it outlasts ordinary entries.
+            self.store(node, score, bound, None, node.depth + params::tablebase_depth_bonus());
             return Some(score);
         }
         if bound == Bound::Lower {

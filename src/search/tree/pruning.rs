@@ -1,4 +1,7 @@
 //! Giving up early on a node, or on a move, that is very unlikely to matter.
+//!
+//! A rule that ends a node goes in `prune_node`, and one that skips a move in `prune_move`. Those of the quiescence
+//! search are in `quiescence`. A rule's numbers go in `params`.
 
 use super::{
     node::{NON_PV, Node},
@@ -47,7 +50,7 @@ impl<I: Isa> Searcher<'_, I> {
     fn razor(&mut self, node: &Node) -> Searched<Option<i32>> {
         let is_hopeless = node.estimate + params::razor_margin_per_ply() * node.depth < node.alpha;
         // With a won game, what beats alpha is often a quiet mate.
-        if node.depth > params::razor_depth() || !is_hopeless || node.alpha > 2000 {
+        if node.depth > params::razor_depth() || !is_hopeless || node.alpha > params::razor_alpha_cap() {
             return Ok(None);
         }
         if self.may_be_saved_by_count(node) || self.is_desperate(node) {
@@ -58,7 +61,7 @@ impl<I: Isa> Searcher<'_, I> {
     }
 
     /// Null move pruning: if the mover could pass and still reach beta, some real move will. That fails
-    /// in zugzwang, so the mover needs a piece, and a deep cutoff is verified by a search with no passes.
+    /// in zugzwang, so the mover needs more than pawns, and a deep cutoff is verified by a search with no passes.
     #[inline(always)]
     fn null_move(&mut self, node: &Node) -> Searched<Option<i32>> {
         let surplus_needed = params::null_move_surplus() - params::null_move_surplus_per_ply() * node.depth;
@@ -70,7 +73,7 @@ impl<I: Isa> Searcher<'_, I> {
             || node.entry.is_lower_bound() && node.entry.mv.is_some_and(Move::is_noisy)
             || self.ancestor(1).mv.is_none()
             || self.ply() < self.null_move_from_ply
-            || !has_piece(self.position())
+            || !has_non_pawn_material(self.position())
         {
             return Ok(None);
         }
@@ -82,7 +85,8 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(None);
         }
         if node.depth >= params::null_move_verify_depth() && self.null_move_from_ply == 0 {
-            self.null_move_from_ply = self.ply() + (depth.max(1) * 3 / 4 + 1) as usize;
+            self.null_move_from_ply =
+                self.ply() + (depth.max(1) * params::null_move_verify_percent() / 100 + 1) as usize;
             let verified = self.search::<NON_PV>(node.alpha, node.beta, depth, false)?;
             self.null_move_from_ply = 0;
             if verified < node.beta {
@@ -102,7 +106,7 @@ impl<I: Isa> Searcher<'_, I> {
         if node.depth < params::probcut_depth() || table_denies_it || score::is_decisive(raised) {
             return Ok(None);
         }
-        let (context, depth) = (self.context(), node.depth - 4);
+        let (context, depth) = (self.context(), node.depth - params::probcut_reduction());
         let mut picker = Picker::all(self.legal_table_move(node));
         picker.only_noisy_reaching(raised - node.static_eval);
         while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &context) {
@@ -124,9 +128,10 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(None)
     }
 
-    /// Whether to skip a move. Never before some move has avoided a loss, or the search would claim false mates.
+    /// Whether to skip a move, which may also raise the node's best score and drop later moves from the picker.
+    /// Never before some move has avoided a loss, or the search would claim false mates.
     #[inline(always)]
-    pub fn prunes_move(&self, node: &mut Node, candidate: &Candidate, picker: &mut Picker) -> bool {
+    pub fn prune_move(&self, node: &mut Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         let (position, mv) = (self.position(), candidate.mv);
         if score::is_loss(node.best_score) || node.move_count == 1 {
             return false;
@@ -138,6 +143,7 @@ impl<I: Isa> Searcher<'_, I> {
             return false;
         }
         let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
+        // Futility pruning and static exchange evaluation pruning, of captures that lose material.
         if mv.is_noisy() {
             let is_futile = picker.is_at_bad_noisy()
                 && futile_score(node, reduced_depth, exchange::gain(position, mv)).is_some()
@@ -202,7 +208,8 @@ impl<I: Isa> Searcher<'_, I> {
 #[inline(always)]
 fn table_probcut(node: &Node) -> Option<i32> {
     let (entry, raised) = (&node.entry, node.beta + params::probcut_table_margin());
-    let is_proof = entry.is_lower_bound() && entry.depth >= (node.depth - 4).max(1);
+    let is_proof =
+        entry.is_lower_bound() && entry.depth >= (node.depth - params::probcut_table_reduction()).max(1);
     (is_proof && entry.score >= raised && !score::is_decisive(entry.score)).then_some(raised)
 }
 
@@ -226,7 +233,7 @@ fn reverse_futility_margin(depth: i32, improving: bool) -> i32 {
 #[inline(always)]
 fn null_move_reduction(depth: i32, surplus: i32) -> i32 {
     (params::null_move_reduction() + params::null_move_reduction_per_ply() * depth) / PLY
-        + (surplus / params::null_move_surplus_divisor()).min(4)
+        + (surplus / params::null_move_surplus_divisor()).min(params::null_move_surplus_cap())
 }
 
 #[inline(always)]
@@ -241,7 +248,8 @@ fn late_move_allowance(node: &Node) -> i32 {
         return 0;
     }
     let lead = node.static_eval - node.alpha + params::late_move_par_deficit();
-    (lead * node.depth / params::late_move_lead_divisor()).max(-2 * node.depth).min(2 * node.depth)
+    let most = params::late_move_allowance_per_ply() * node.depth;
+    (lead * node.depth / params::late_move_lead_divisor()).max(-most).min(most)
 }
 
 /// The evaluation with `hope` and a margin added, if that still falls short of alpha.
@@ -258,7 +266,7 @@ fn noisy_exchange_threshold(depth: i32, history: i32) -> i32 {
 }
 
 #[inline(always)]
-fn has_piece(position: &Position) -> bool {
+fn has_non_pawn_material(position: &Position) -> bool {
     (position.side(position.side_to_move()) & !position.kind(PieceKind::Pawn)).has_several()
 }
 
@@ -274,7 +282,10 @@ mod tests {
             assert!(late_move_limit(depth, true) > late_move_limit(depth, false));
             assert!(late_move_limit(depth, false) >= 1);
             assert!(noisy_exchange_threshold(depth, -16_384) <= 0);
-            assert!(null_move_reduction(depth, 30_000) <= null_move_reduction(depth, 0) + 4);
+            assert!(
+                null_move_reduction(depth, 30_000)
+                    <= null_move_reduction(depth, 0) + params::null_move_surplus_cap()
+            );
         }
     }
 }

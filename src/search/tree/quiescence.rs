@@ -28,11 +28,11 @@ impl<I: Isa> Searcher<'_, I> {
             return Ok(score);
         }
         self.probe_table::<IS_PV>(&mut node);
-        if !IS_PV && self.table_suffices(&node) {
+        if !IS_PV && self.is_table_cutoff(&node) {
             return Ok(node.entry.score);
         }
 
-        // Unless in check, the mover may stand pat: some quiet move surely keeps the evaluation.
+        // Stand pat: unless the mover is in check, some quiet move surely keeps the evaluation.
         self.evaluate(&mut node);
         if !node.in_check {
             if node.estimate >= node.beta {
@@ -63,7 +63,7 @@ impl<I: Isa> Searcher<'_, I> {
                 break;
             };
             node.move_count += 1;
-            if !node.in_check && (self.overlooks(mv) || self.prunes_capture(&mut node, mv)) {
+            if !node.in_check && (self.overlooks(mv) || self.prune_capture(&mut node, mv)) {
                 continue;
             }
             self.make(mv)?;
@@ -91,14 +91,15 @@ impl<I: Isa> Searcher<'_, I> {
     /// Delta pruning: skips captures that cannot lift the evaluation to alpha, and late ones.
     /// Recaptures, promotions and checks are always tried.
     #[inline(always)]
-    fn prunes_capture(&self, node: &mut Node, mv: Move) -> bool {
+    fn prune_capture(&self, node: &mut Node, mv: Move) -> bool {
         let position = self.position();
         let is_recapture = self.ancestor(1).mv.is_some_and(|last| last.to() == mv.to());
         if is_recapture || mv.promotion().is_some() || checks_directly(position, mv) {
             return false;
         }
-        // The network values a piece at about twice its exchange value.
-        let hope = node.static_eval + params::quiescence_futility_margin() + 2 * exchange::gain(position, mv);
+        // The network values a piece at more than its exchange value.
+        let gain = params::quiescence_gain_weight() * exchange::gain(position, mv);
+        let hope = node.static_eval + params::quiescence_futility_margin() + gain;
         if hope <= node.alpha {
             node.best_score = node.best_score.max(hope);
         }

@@ -25,24 +25,26 @@ impl Node {
     /// Internal iterative reduction: with no table move the ordering is poor, so search a ply less.
     #[inline(always)]
     pub fn reduce_internal_iterative<const IS_PV: bool>(&mut self) {
-        let is_deep = self.depth >= params::no_move_reduction_depth();
+        let is_deep = self.depth >= params::internal_iterative_depth();
         if (IS_PV || self.is_cut) && is_deep && self.entry.mv.is_none() && self.excluded.is_none() {
             self.depth -= 1;
         }
     }
 
-    /// With one good move in hand, a better one is less likely and less needed.
+    /// Alpha-raise reduction: with one good move in hand, a better one is less likely and less needed.
     #[inline(always)]
     pub fn reduce_after_new_best(&mut self) {
-        if (3..=params::new_best_reduction_depth()).contains(&self.depth) && !score::is_decisive(self.alpha) {
+        let depths = params::new_best_reduction_min_depth()..=params::new_best_reduction_depth();
+        if depths.contains(&self.depth) && !score::is_decisive(self.alpha) {
             self.depth -= 1;
         }
     }
 }
 
 impl<I: Isa> Searcher<'_, I> {
+    /// Looks up what both pruning and reductions need to know of a move.
     #[inline(always)]
-    pub fn appraise(&self, node: &Node, mv: Move) -> Candidate {
+    pub fn candidate(&self, node: &Node, mv: Move) -> Candidate {
         let lateness = self.logarithms.of(node.depth) * self.logarithms.of(node.move_count);
         let mut reduction = params::reduction_base() + lateness * params::reduction_log_weight() / PLY;
         let history = if mv.is_noisy() {
@@ -80,8 +82,9 @@ impl<I: Isa> Searcher<'_, I> {
             score = -self.search::<NON_PV>(-alpha - 1, -alpha, reduced, true)?;
             self.frames.at(ply).reduction = 0;
             if score > alpha && reduced < depth {
-                // How far it beat the best move so far hints at what it deserves.
-                depth += i32::from(score > node.best_score + params::deeper_margin() + 2 * depth);
+                // Deeper or shallower re-search: how far it beat the best move so far hints at what it deserves.
+                let deeper_margin = params::deeper_margin() + params::deeper_margin_per_ply() * depth;
+                depth += i32::from(score > node.best_score + deeper_margin);
                 depth -= i32::from(score < node.best_score + params::shallower_margin());
             }
             if score > alpha && reduced < depth {
@@ -106,7 +109,7 @@ impl<I: Isa> Searcher<'_, I> {
     /// a ply more or less.
     #[inline(always)]
     pub fn reduce_in_hindsight<const IS_PV: bool>(&self, node: &mut Node) {
-        let Some(swing) = self.swing(node) else { return };
+        let Some(swing) = self.eval_swing(node) else { return };
         let reduction = self.ancestor(1).reduction;
         if reduction >= params::hindsight_deepen_reduction() && swing > 0 {
             node.depth += 1;
