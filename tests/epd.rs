@@ -15,8 +15,9 @@ fn rewrite(file: &[u8]) -> Vec<(u64, String)> {
 }
 
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn the_public_suites_are_written_back_as_they_were() {
-    let Some(folder) = common::shared_data("suites") else { return };
+    let folder = common::shared_data("suites");
     for name in ["wac.epd", "sts_v3.epd", "mates_1000.epd"] {
         let text = fs::read_to_string(folder.join(name)).unwrap();
         let expected: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();

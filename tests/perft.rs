@@ -16,8 +16,9 @@ fn well_known_counts_match() {
 
 /// Checks counts up to `FERZ_PERFT_LIMIT`. Use a release build for more than the default.
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn public_counts_match() {
-    let Some(folder) = common::shared_data("perft") else { return };
+    let folder = common::shared_data("perft");
     let limit = env::var("FERZ_PERFT_LIMIT").map_or(1_000_000, |limit| limit.parse().unwrap());
     let mut checked = 0;
     for name in ["standard", "tricky", "chess960", "tricky960", "unreachable"] {

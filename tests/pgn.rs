@@ -5,6 +5,7 @@ mod common;
 use std::{
     fs::{self, File},
     io::{self, Read},
+    path::Path,
 };
 
 use ferz::{
@@ -35,8 +36,18 @@ fn assert_reads_as(text: impl AsRef<[u8]>, expected: &[&str]) {
 }
 
 #[test]
+fn every_game_of_our_files_matches_and_survives_a_round_trip() {
+    check_games(Path::new("tests/data"));
+}
+
+#[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn every_game_of_the_public_files_matches_and_survives_a_round_trip() {
-    let Some(folder) = common::shared_data("pgn") else { return };
+    check_games(&common::shared_data("pgn"));
+}
+
+/// `expected.tsv` holds what python-chess reads in the folder's files.
+fn check_games(folder: &Path) {
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let rows = common::rows(&table);
     for rows in rows.chunk_by(|a, b| a["file"] == b["file"]) {

@@ -1,19 +1,10 @@
-//! Agreement with python-chess, where `python3` has it. `FERZ_PEER_GAMES=0..10000` sets the random games' seeds.
+//! Agreement with python-chess. `FERZ_PEER_GAMES=0..10000` sets the random games' seeds.
 
 mod common;
 
-use std::{collections::BTreeMap, env, ffi::OsStr, fs, process::Command};
+use std::{collections::BTreeMap, env, ffi::OsStr, fs, path::Path, process::Command};
 
 use ferz::chess::{Color, Game, Position, Status};
-
-fn has_python_chess() -> bool {
-    let is_there =
-        Command::new("python3").args(["-c", "import chess"]).output().is_ok_and(|run| run.status.success());
-    if !is_there {
-        eprintln!("skipped: python3 has no chess package");
-    }
-    is_there
-}
 
 fn python_chess(question: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> String {
     let run =
@@ -23,10 +14,8 @@ fn python_chess(question: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>
 }
 
 #[test]
+#[ignore = "needs python-chess"]
 fn random_games_have_the_same_san_and_status() {
-    if !has_python_chess() {
-        return;
-    }
     let seeds = env::var("FERZ_PEER_GAMES").unwrap_or("0..120".into());
     let (mut tally, mut proofs) = (BTreeMap::<_, u32>::new(), Vec::new());
     for line in python_chess("games", seeds.split("..")).lines() {
@@ -75,17 +64,23 @@ fn random_games_have_the_same_san_and_status() {
 }
 
 #[test]
+#[ignore = "needs python-chess"]
 fn a_reviewed_file_reads_back_with_nothing_lost() {
-    if !has_python_chess() {
-        return;
-    }
-    let mut originals = vec!["tests/data/examples.pgn".into(), "tests/data/annotated.pgn".into()];
-    if let Some(folder) = common::shared_data("pgn") {
-        let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        originals.extend(files.filter(|path| path.extension() == Some("pgn".as_ref())));
-    }
+    check_nothing_lost(Path::new("tests/data"));
+}
+
+#[test]
+#[ignore = "needs python-chess and FERZ_TEST_DATA"]
+fn a_reviewed_public_file_reads_back_with_nothing_lost() {
+    check_nothing_lost(&common::shared_data("pgn"));
+}
+
+fn check_nothing_lost(folder: &Path) {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let originals: Vec<_> = files.filter(|path| path.extension() == Some("pgn".as_ref())).collect();
+    assert!(!originals.is_empty());
     let folder = tempfile::tempdir().unwrap();
-    let pairs = originals.into_iter().flat_map(|original: std::path::PathBuf| {
+    let pairs = originals.into_iter().flat_map(|original| {
         let reviewed = folder.path().join(original.file_name().unwrap());
         let mut review = Command::new(env!("CARGO_BIN_EXE_ferz"));
         review.args(["review", "--nodes", "200"]).arg(&original).stdout(fs::File::create(&reviewed).unwrap());
@@ -96,10 +91,8 @@ fn a_reviewed_file_reads_back_with_nothing_lost() {
 }
 
 #[test]
+#[ignore = "needs python-chess"]
 fn the_review_of_an_awkward_file_is_regular_pgn() {
-    if !has_python_chess() {
-        return;
-    }
     let (mut reviews, mut plies) = (String::new(), Vec::new());
     for row in
         common::rows(include_str!("data/awkward/expected.tsv")).iter().filter(|row| row["complaint"] == "-")

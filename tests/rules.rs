@@ -77,8 +77,7 @@ fn every_ongoing_case_lists_its_claims() {
 
 #[test]
 fn the_search_finds_a_best_move_where_a_case_has_any() {
-    let (mut engine, mut limits) = (Engine::new().unwrap(), Limits::default());
-    limits.nodes = Some(100_000);
+    let (mut engine, limits) = (Engine::new().unwrap(), Limits::default().with_nodes(100_000));
     for case in cases().iter().filter(|case| case.row["best"] != "-") {
         engine.new_game();
         let found = engine.search(&case.game, &limits).best_move().unwrap().to_uci(case.variant);
@@ -135,8 +134,9 @@ fn moves_after_an_automatic_draw_count_for_nothing() {
 }
 
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn no_public_position_is_ruled_unsoundly_and_most_dead_ones_are_found() {
-    let Some(path) = common::shared_data("unwinnable.txt") else { return };
+    let path = common::shared_data("unwinnable.txt");
     // For dead positions and for draws on a fallen flag, whether each was found.
     let (mut dead, mut flag_draws) = (Vec::new(), Vec::new());
     for line in std::fs::read_to_string(path).unwrap().lines() {

@@ -165,8 +165,17 @@ mod tests {
     }
 
     #[test]
+    fn lookups_match_a_book_written_with_python_chess() {
+        check_lookups(Path::new("tests/data/polyglot"));
+    }
+
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
     fn lookups_match_the_public_book() {
-        let Some(folder) = shared_data("polyglot") else { return };
+        check_lookups(&shared_data("polyglot"));
+    }
+
+    fn check_lookups(folder: &Path) {
         let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
         for row in table.lines().skip(1) {
             let [book, fen, expected_key, expected_moves] = row.split('\t').collect::<Vec<_>>()[..] else {

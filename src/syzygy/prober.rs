@@ -170,8 +170,9 @@ mod tests {
     use crate::{chess::Variant, shared_data::shared_data};
 
     #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
     fn probes_match_the_public_tables() {
-        let Some(folder) = shared_data("syzygy") else { return };
+        let folder = shared_data("syzygy");
         let mut tables = Tablebases::default();
         for set in ["3-4", "5"] {
             tables.add_folder(&folder.join(set)).unwrap();

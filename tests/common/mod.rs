@@ -5,7 +5,7 @@ mod shared_data;
 
 use std::{
     collections::HashMap,
-    io::{Cursor, Seek, Write},
+    io::{Seek, Write},
     process::{Command, ExitStatus},
 };
 
@@ -56,8 +56,9 @@ pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
 }
 
 /// An archive of files, each with its name and its bytes.
+#[cfg(feature = "cli")]
 pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in members {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         archive.write_all(bytes).unwrap();

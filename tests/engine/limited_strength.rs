@@ -1,4 +1,4 @@
-//! `UCI_Elo`. Each engine has errors of its own, so these tests leave room for chance.
+//! `UCI_Elo`. Another seed or network makes other errors, so these tests leave room for chance.
 
 use ferz::chess::Move;
 
@@ -7,6 +7,7 @@ use super::*;
 fn at_level(elo: u32) -> Engine {
     let mut engine = Engine::new().unwrap();
     (engine.options_mut().limit_strength, engine.options_mut().elo) = (true, elo);
+    engine.set_seed(elo.into());
     engine
 }
 
@@ -24,8 +25,7 @@ fn a_much_higher_level_wins_and_no_level_depends_on_its_limit() {
 fn the_score_is_that_of_the_move_at_full_strength() {
     let (mut weak, mut full) = (at_level(600), Engine::new().unwrap());
     let game = game("8/5pk1/3r2p1/2n4p/4P2P/2N2PP1/3R2K1/8 b", "");
-    let mut limits = Limits::default();
-    limits.depth = Some(4);
+    let mut limits = Limits::default().with_depth(4);
     for _ in 0..20 {
         weak.new_game();
         full.new_game();

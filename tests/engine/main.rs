@@ -2,10 +2,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod book;
 mod endings;
 mod limited_strength;
 #[cfg(feature = "syzygy")]
-mod tablebases;
+mod public_tables;
 
 use std::fs;
 
@@ -25,9 +27,7 @@ fn game(fen: &str, moves: &str) -> Game {
 }
 
 fn nodes(count: u64) -> Limits {
-    let mut limits = Limits::default();
-    limits.nodes = Some(count);
-    limits
+    Limits::default().with_nodes(count)
 }
 
 /// Searches, and holds every line reported to what hosts demand of it.

@@ -13,18 +13,18 @@ fn set_path(folder: &Path) -> String {
     format!("setoption name SyzygyPath value {}", folder.display())
 }
 
-fn host() -> Option<Host> {
+fn host() -> Host {
     let mut host = Host::new();
-    let found = host.sync(&set_path(&shared_data("syzygy/3-4")?));
+    let found = host.sync(&set_path(&shared_data("syzygy/3-4")));
     assert_eq!(found, "info string Found 35 WDL and 35 DTZ tables, of up to 4 pieces");
     host.send("setoption name UCI_ShowWDL value true");
-    Some(host)
+    host
 }
 
 /// The tables, with zeros in the last quarter of these files but for `kept` bytes at the end.
-fn damaged(names: &[&str], kept: usize) -> Option<TempDir> {
+fn damaged(names: &[&str], kept: usize) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for entry in fs::read_dir(shared_data("syzygy/3-4")?).unwrap().map(Result::unwrap) {
+    for entry in fs::read_dir(shared_data("syzygy/3-4")).unwrap().map(Result::unwrap) {
         let mut bytes = fs::read(entry.path()).unwrap();
         if names.iter().any(|&name| entry.file_name() == name) {
             let size = bytes.len();
@@ -32,7 +32,7 @@ fn damaged(names: &[&str], kept: usize) -> Option<TempDir> {
         }
         fs::write(folder.path().join(entry.file_name()), bytes).unwrap();
     }
-    Some(folder)
+    folder
 }
 
 fn number_after(word: &str, info: &str) -> i64 {
@@ -52,75 +52,87 @@ fn a_corrupt_table_draws_one_message_and_play_goes_on() {
     assert!(!second.contains("ERROR"), "{second}");
 }
 
-#[test]
-fn tables_with_no_checksum_are_refused_by_name() {
-    let Some(folder) = damaged(&["KQvK.rtbz", "KRvKP.rtbw"], 0) else { return };
-    let answer = Host::new().sync(&set_path(folder.path()));
-    let [found, error] = answer.lines().collect::<Vec<_>>()[..] else { panic!("{answer}") };
-    assert!(found.contains("34 WDL and 34 DTZ"), "{found}");
-    assert!(
-        error.contains("ERROR") && error.contains("KQvK.rtbz") && error.contains("KRvKP.rtbw"),
-        "{error}"
-    );
-}
+mod public_tables {
+    use super::*;
 
-#[test]
-fn a_table_that_fails_a_probe_has_no_say_in_the_move() {
-    let Some(folder) = damaged(&["KRvKP.rtbw"], 16) else { return };
-    let search = |folder: &Path| {
-        let mut host = Host::new();
-        assert!(!host.sync(&set_path(folder)).contains("ERROR"));
-        host.ask(format!("{ROOK_AGAINST_PAWN}\ngo depth 14"), "bestmove")
-    };
-    let answer = search(folder.path());
-    let errors: Vec<_> = answer.iter().filter(|line| line.contains("ERROR")).collect();
-    assert!(matches!(errors[..], [error] if error.contains("KRvKP.rtbw")), "{answer:?}");
-    assert!(answer[answer.len() - 2].starts_with("info depth 14 "), "{answer:?}");
-    assert!(answer.last().unwrap().starts_with("bestmove f2f3"), "{answer:?}");
-}
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
+    fn tables_with_no_checksum_are_refused_by_name() {
+        let folder = damaged(&["KQvK.rtbz", "KRvKP.rtbw"], 0);
+        let answer = Host::new().sync(&set_path(folder.path()));
+        let [found, error] = answer.lines().collect::<Vec<_>>()[..] else { panic!("{answer}") };
+        assert!(found.contains("34 WDL and 34 DTZ"), "{found}");
+        assert!(
+            error.contains("ERROR") && error.contains("KQvK.rtbz") && error.contains("KRvKP.rtbw"),
+            "{error}"
+        );
+    }
 
-#[test]
-fn a_win_is_shown_only_if_it_comes_in_time() {
-    let Some(mut host) = host() else { return };
-    let mut search =
-        |count| host.last_info(&format!("position fen 8/8/2B5/8/5K2/7k/3N4/8 w - - {count} 1\ngo depth 4"));
-    assert!(search(81).contains(" score cp 19981 wdl 1000 0 0 "));
-    assert!(search(82).contains(" score cp 0 wdl 0 1000 0 "));
-    let regardless = host.last_info("setoption name Syzygy50MoveRule value false\ngo depth 4");
-    assert!(regardless.contains(" score cp 19981 "), "{regardless}");
-}
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
+    fn a_table_that_fails_a_probe_has_no_say_in_the_move() {
+        let folder = damaged(&["KRvKP.rtbw"], 16);
+        let search = |folder: &Path| {
+            let mut host = Host::new();
+            assert!(!host.sync(&set_path(folder)).contains("ERROR"));
+            host.ask(format!("{ROOK_AGAINST_PAWN}\ngo depth 14"), "bestmove")
+        };
+        let answer = search(folder.path());
+        let errors: Vec<_> = answer.iter().filter(|line| line.contains("ERROR")).collect();
+        assert!(matches!(errors[..], [error] if error.contains("KRvKP.rtbw")), "{answer:?}");
+        assert!(answer[answer.len() - 2].starts_with("info depth 14 "), "{answer:?}");
+        assert!(answer.last().unwrap().starts_with("bestmove f2f3"), "{answer:?}");
+    }
 
-#[test]
-fn a_tablebase_draw_is_certain() {
-    let Some(mut host) = host() else { return };
-    let info = host.last_info(&format!("{ROOK_AGAINST_PAWN}\ngo depth 4"));
-    assert!(info.contains(" score cp 0 wdl 0 1000 0 "), "{info}");
-}
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
+    fn a_win_is_shown_only_if_it_comes_in_time() {
+        let mut host = host();
+        let mut search = |count| {
+            host.last_info(&format!("position fen 8/8/2B5/8/5K2/7k/3N4/8 w - - {count} 1\ngo depth 4"))
+        };
+        assert!(search(81).contains(" score cp 19981 wdl 1000 0 0 "));
+        assert!(search(82).contains(" score cp 0 wdl 0 1000 0 "));
+        let regardless = host.last_info("setoption name Syzygy50MoveRule value false\ngo depth 4");
+        assert!(regardless.contains(" score cp 19981 "), "{regardless}");
+    }
 
-#[test]
-fn several_lines_are_the_quickest_wins_in_order() {
-    let Some(mut host) = host() else { return };
-    let mut scores = |lines| {
-        let search =
-            format!("setoption name MultiPV value {lines}\nposition fen 8/8/8/3k4/8/8/8/KBN5 w\ngo depth 4");
-        let answer = host.ask(search, "bestmove");
-        let last_lines = answer.iter().filter(|line| line.starts_with("info depth 4 "));
-        last_lines.map(|line| number_after("cp", line)).collect::<Vec<_>>()
-    };
-    let (all, best) = (scores(99), scores(3));
-    assert!(
-        all.is_sorted_by(|a, b| a >= b) && all.iter().any(|score| (19_900..all[0]).contains(score)),
-        "{all:?}"
-    );
-    assert_eq!(best, all[..3]);
-}
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
+    fn a_tablebase_draw_is_certain() {
+        let mut host = host();
+        let info = host.last_info(&format!("{ROOK_AGAINST_PAWN}\ngo depth 4"));
+        assert!(info.contains(" score cp 0 wdl 0 1000 0 "), "{info}");
+    }
 
-#[test]
-fn the_probe_depth_spares_the_largest_tables() {
-    let Some(mut host) = host() else { return };
-    let mut hits = |depth| {
-        host.send(format!("setoption name SyzygyProbeDepth value {depth}\nucinewgame"));
-        number_after("tbhits", &host.last_info("position fen 8/8/4kp2/8/4KP2/4P3/8/8 w\ngo nodes 30000"))
-    };
-    assert!(hits(1) > 2 * hits(100));
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
+    fn several_lines_are_the_quickest_wins_in_order() {
+        let mut host = host();
+        let mut scores = |lines| {
+            let search = format!(
+                "setoption name MultiPV value {lines}\nposition fen 8/8/8/3k4/8/8/8/KBN5 w\ngo depth 4"
+            );
+            let answer = host.ask(search, "bestmove");
+            let last_lines = answer.iter().filter(|line| line.starts_with("info depth 4 "));
+            last_lines.map(|line| number_after("cp", line)).collect::<Vec<_>>()
+        };
+        let (all, best) = (scores(99), scores(3));
+        assert!(
+            all.is_sorted_by(|a, b| a >= b) && all.iter().any(|score| (19_900..all[0]).contains(score)),
+            "{all:?}"
+        );
+        assert_eq!(best, all[..3]);
+    }
+
+    #[test]
+    #[ignore = "needs FERZ_TEST_DATA"]
+    fn the_probe_depth_spares_the_largest_tables() {
+        let mut host = host();
+        let mut hits = |depth| {
+            host.send(format!("setoption name SyzygyProbeDepth value {depth}\nucinewgame"));
+            number_after("tbhits", &host.last_info("position fen 8/8/4kp2/8/4KP2/4P3/8/8 w\ngo nodes 30000"))
+        };
+        assert!(hits(1) > 2 * hits(100));
+    }
 }

@@ -86,9 +86,7 @@ impl Watchdog {
         let (kill, orders) = mpsc::channel();
         let was_fed = Arc::clone(&fed);
         let thread = thread::spawn(move || {
-            while orders.recv_timeout(period) == Err(RecvTimeoutError::Timeout)
-                && was_fed.swap(false, Ordering::Relaxed)
-            {}
+            watch(&was_fed, || orders.recv_timeout(period) == Err(RecvTimeoutError::Timeout));
             drop(orders);
             let _ = child.kill();
             let _ = child.wait();
@@ -111,5 +109,39 @@ impl Drop for Watchdog {
     fn drop(&mut self) {
         let _ = self.kill.send(());
         let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// Returns after a period with no feeding, or one that is cut short.
+fn watch(fed: &AtomicBool, mut wait_whole_period: impl FnMut() -> bool) {
+    while wait_whole_period() && fed.swap(false, Ordering::Relaxed) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_watch_ends_with_the_first_silent_period() {
+        let (fed, mut periods) = (AtomicBool::new(false), 0);
+        watch(&fed, || {
+            periods += 1;
+            fed.fetch_or(periods <= 25, Ordering::Relaxed);
+            periods < 100
+        });
+        assert_eq!(periods, 26);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn every_line_of_an_answer_counts_as_a_sign_of_life() {
+        let mut echo = UciChild::start(Path::new("cat"), Duration::MAX).unwrap();
+        let (fed, mut signs) = (echo.watchdog.fed.clone(), Vec::new());
+        let note = |_: &str| {
+            signs.push(fed.swap(false, Ordering::Relaxed));
+            Ok(())
+        };
+        echo.ask("loading\nstill loading\nuciok\n", "uciok", note).unwrap();
+        assert_eq!(signs, [true, true]);
     }
 }

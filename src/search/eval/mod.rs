@@ -2,9 +2,9 @@
 
 pub mod correction;
 pub mod endgame;
-#[cfg(all(test, feature = "syzygy"))]
-mod endgame_proofs;
 pub mod fifty_moves;
 mod kpk;
 pub mod mating;
+#[cfg(all(test, feature = "syzygy"))]
+mod public_table_tests;
 pub mod stalemate;

@@ -66,7 +66,7 @@ fn a_match_resumes_in_its_folder_and_no_other_match_does() {
 
 #[test]
 fn what_would_spoil_a_match_is_refused() {
-    let desk = desk("echo \"Warning; new doesn't have option EvalFile\"; exec sleep 600");
+    let desk = desk("echo \"Warning; new doesn't have option EvalFile\"; exec tail -f /dev/null");
     desk.refuses(&format!("match {CONDITIONS}"), &["doesn't have option EvalFile"]);
     desk.refuses(&format!("match {CONDITIONS} --base-network book.epd"), &["book.epd", "not a Ferz network"]);
     desk.refuses(&format!("match {CONDITIONS} --base-engine ./gone"), &["cannot run the engine ./gone"]);

@@ -2,7 +2,7 @@ use std::{collections::HashSet, fs, process::Command};
 
 use super::{Desk, made_up_teacher};
 
-const TAUGHT: &str = "label --teacher ./teacher --positions 1 --shard-size 300 --patience 1 --out data";
+const TAUGHT: &str = "label --teacher ./teacher --positions 1 --shard-size 300 --out data";
 
 /// A teacher that shakes hands, and runs `on_go` for each search. It notes each start.
 fn mock_teacher(desk: &Desk, on_go: &str) {
@@ -114,16 +114,6 @@ fn a_stockfish_with_biased_scores_is_refused() {
 }
 
 #[test]
-fn a_teacher_that_is_still_printing_is_not_restarted() {
-    let desk = Desk::new();
-    desk.ferz();
-    let chatter = "for n in $(seq 25); do echo info string loading; sleep 0.1; done";
-    desk.script("teacher", &format!("echo >> starts; {chatter}; exec ./ferz"));
-    desk.run(TAUGHT);
-    assert_eq!(desk.text("starts").len(), 1);
-}
-
-#[test]
 fn self_play_results_agree_with_its_scores() {
     let desk = Desk::new();
     desk.run("label --self-play --nodes 200 --positions 2000 --shard-size 2000 --out data");
@@ -167,8 +157,8 @@ fn a_teacher_that_keeps_failing_is_reported_by_name() {
 #[test]
 fn a_stalled_teacher_is_killed_with_its_own_children() {
     let desk = Desk::new();
-    desk.script("teacher", "sleep 600");
-    desk.refuses(TAUGHT, &["./teacher", "stalled before `uciok`"]);
+    desk.script("teacher", "tail -f /dev/null");
+    desk.refuses(&format!("{TAUGHT} --patience 1"), &["./teacher", "stalled before `uciok`"]);
 }
 
 #[test]

@@ -10,14 +10,17 @@ mod rounds;
 mod train;
 
 use std::{
-    fs,
-    os::unix::fs::{PermissionsExt, symlink},
+    fs::{self, File},
+    io::Write,
+    os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::LazyLock,
     thread,
     time::Duration,
 };
+
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 /// A folder in which to run the toolkit.
 struct Desk(tempfile::TempDir);
@@ -111,22 +114,55 @@ impl Desk {
         assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{line}: {message}");
     }
 
-    /// Starts a command, and waits until it has written a file.
-    fn start_until(&self, line: &str, file: &str) -> Child {
-        let mut child = self.command(line).stdout(Stdio::null()).spawn().unwrap();
-        while !self.path(file).exists() && child.try_wait().unwrap().is_none() {
-            thread::sleep(Duration::from_millis(1));
+    /// Starts a command, and holds it for good at the point where it writes `file`, however fast it runs.
+    ///
+    /// A job writes to a partial file first, and here that is a full pipe. Opening a pipe to read waits for a writer.
+    #[track_caller]
+    fn hold_at(&self, line: &str, file: &str) -> HeldJob {
+        let partial = self.path(&format!("{file}.ferz-partial"));
+        fs::create_dir_all(partial.parent().unwrap()).unwrap();
+        let pipe = full_pipe(&partial);
+        let child = self.command(line).stdout(Stdio::null()).spawn().unwrap();
+        let mut job = HeldJob { child, partial: partial.clone(), _pipe: pipe };
+        let arrival = thread::spawn(|| File::open(partial).unwrap());
+        while !arrival.is_finished() {
+            assert_eq!(job.child.try_wait().unwrap(), None, "{line}: it ended without writing {file}");
+            thread::sleep(POLL_INTERVAL);
         }
-        child
+        job
     }
 
-    /// Kills a command as soon as it has written a file.
+    /// Kills a command while it writes a file.
     #[track_caller]
     fn kill_at(&self, line: &str, file: &str) {
-        let mut child = self.start_until(line, file);
-        child.kill().unwrap();
-        assert_eq!(child.wait().unwrap().code(), None, "it ended before the kill");
+        drop(self.hold_at(line, file));
     }
+}
+
+/// Dropping it kills the job, which leaves half a file behind.
+struct HeldJob {
+    child: Child,
+    partial: PathBuf,
+    _pipe: File,
+}
+
+impl Drop for HeldJob {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+        fs::remove_file(&self.partial).and_then(|()| fs::write(&self.partial, "half")).unwrap();
+    }
+}
+
+/// Makes a named pipe with no room left and no writer, and returns the reader that keeps it so.
+fn full_pipe(path: &Path) -> File {
+    let _ = fs::remove_file(path);
+    assert!(Command::new("mkfifo").arg(path).status().unwrap().success());
+    let open = |writes: bool| {
+        File::options().read(!writes).write(writes).custom_flags(libc::O_NONBLOCK).open(path).unwrap()
+    };
+    let (reader, mut writer) = (open(false), open(true));
+    while writer.write(&[0; 4096]).is_ok() {}
+    reader
 }
 
 /// The number after the last `label` in a report.

@@ -90,9 +90,9 @@ fn an_output_that_another_job_holds_is_refused() {
 #[test]
 fn a_running_job_holds_its_outputs_and_a_killed_one_does_not() {
     let desk = desk();
-    let mut first = desk.start_until("train --data shards --width 32 --epochs 10000 --out a", "a.checkpoint");
+    let first = desk.hold_at("train --data shards --width 32 --out a", "a.svg");
     desk.refuses(&format!("{EXPORT} --out a"), &["another job is writing a"]);
-    first.kill().and_then(|()| first.wait()).unwrap();
+    drop(first);
     desk.run(&format!("{EXPORT} --out a"));
     assert!(!desk.path("a.ferz-lock").exists());
 }

@@ -32,7 +32,7 @@ fn rounds_learn_delete_their_data_and_resume_to_the_same_bytes() {
 fn rounds_keep_their_player_and_refuse_another_recipe() {
     let desk = desk();
     let job = format!("{JOB} --out a");
-    desk.kill_at(&format!("{job} --network version1.nnue"), "a.data/player.nnue");
+    desk.kill_at(&format!("{job} --network version1.nnue"), "a.svg");
     desk.write("other.nnue", made_up_teacher::file(2));
     for changed in [
         job.replace("teacher.nnue", "other.nnue"),
@@ -54,7 +54,9 @@ fn rounds_keep_their_player_and_refuse_another_recipe() {
 #[test]
 fn a_run_that_starts_afresh_uses_nothing_of_the_last() {
     let desk = desk();
-    desk.kill_at(&format!("{JOB} --seed 2 --keep 0.5 --out a"), "a.data/round-2/seed2000002-000000.json");
+    for file in ["a.svg", "a.data/round-2/seed2000002-000001.json"] {
+        desk.kill_at(&format!("{JOB} --seed 2 --keep 0.5 --out a"), file);
+    }
     std::fs::remove_file(desk.path("a.checkpoint")).unwrap();
     desk.run(&format!("{JOB} --out a --force"));
     desk.run(&format!("{JOB} --out b"));

@@ -11,12 +11,12 @@ use crate::{
 /// a7, b7, a8 and b8.
 const CORNER: Bitboard = Bitboard(0x0303 << 48);
 
-fn tables() -> Option<Tablebases> {
+fn tables() -> Tablebases {
     let mut tables = Tablebases::default();
     for set in ["syzygy/3-4", "syzygy/5"] {
-        tables.add_folder(&shared_data(set)?).unwrap();
+        tables.add_folder(&shared_data(set)).unwrap();
     }
-    Some(tables)
+    tables
 }
 
 /// One in `stride` of the positions with these pieces, the first of which stands on one of `first_squares`.
@@ -37,8 +37,9 @@ fn positions(letters: &str, first_squares: Bitboard, stride: usize) -> impl Iter
 }
 
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn king_and_pawn_against_king_is_known_exactly() {
-    let Some(tables) = tables() else { return };
+    let tables = tables();
     let mut count = 0;
     for position in positions("kKP", Bitboard::ALL, 1).chain(positions("Kkp", Bitboard::ALL, 11)) {
         let known = endgame::evaluate(&position, 0).unwrap();
@@ -49,8 +50,9 @@ fn king_and_pawn_against_king_is_known_exactly() {
 }
 
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn a_known_draw_against_a_bare_king_is_a_draw() {
-    let Some(tables) = tables() else { return };
+    let tables = tables();
     for (letters, kings, stride) in [
         ("kKBP", CORNER, 1),
         ("kKPP", CORNER, 7),
@@ -68,8 +70,9 @@ fn a_known_draw_against_a_bare_king_is_a_draw() {
 }
 
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn a_side_that_lacks_the_means_wins_only_by_a_short_tactic() {
-    let Some(tables) = tables() else { return };
+    let tables = tables();
     for letters in ["kKNN", "kKBp", "kKNp", "kKBn", "kKNb", "kKPp", "kKPn", "kKPb", "kKPr"] {
         let mut count = 0;
         for position in positions(letters, CORNER, 53) {
@@ -85,8 +88,9 @@ fn a_side_that_lacks_the_means_wins_only_by_a_short_tactic() {
 }
 
 #[test]
+#[ignore = "needs FERZ_TEST_DATA"]
 fn a_win_is_given_up_to_the_count_only_if_it_comes_too_late_or_is_a_short_tactic() {
-    let Some(tables) = tables() else { return };
+    let tables = tables();
     for (letters, stride) in [("kKQ", 101), ("kKR", 101), ("kKBB", 5003), ("kKBN", 5003), ("kKRN", 9001)] {
         let mut given_up = 0;
         for position in positions(letters, Bitboard::ALL, stride) {
