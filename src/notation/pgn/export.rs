@@ -1,26 +1,15 @@
 //! The tags of PGN's export format, which is what other programs can be relied on to read.
 
-use super::{PgnGame, Text, result::marker};
+use super::{
+    PgnGame, Text,
+    result::marker,
+    tag::{ROSTER, rank},
+};
 use crate::chess::{Position, Variant};
 
-/// The Seven Tag Roster, each with its value for "unknown".
-pub(super) const ROSTER: [(&str, &str); 7] = [
-    ("Event", "?"),
-    ("Site", "?"),
-    ("Date", "????.??.??"),
-    ("Round", "?"),
-    ("White", "?"),
-    ("Black", "?"),
-    ("Result", "*"),
-];
 /// The names of each variant that are widely known, in lower case.
 const STANDARD: [&str; 5] = ["standard", "chess", "classical", "normal", "from position"];
 const CHESS960: [&str; 5] = ["chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random"];
-
-/// A tag's place in the roster. The others come after it.
-pub(super) fn rank(name: &str) -> usize {
-    ROSTER.iter().position(|&(known, _)| known == name).unwrap_or(ROSTER.len())
-}
 
 impl PgnGame {
     /// Gives the game the tags of the export format: the seven required ones in their order, and then the rest

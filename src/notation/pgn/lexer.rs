@@ -4,6 +4,7 @@ use super::{
     comment::{self, Extent},
     glyph,
     result::Score,
+    span::span,
     tag::Tag,
 };
 use crate::{chess::Outcome, notation::written::looks_like_move};
@@ -213,10 +214,6 @@ impl<'a> Lexer<'a> {
         // A move may bear two signs, as in `f4↑±`.
         Token::Word(self.cut(glyph::strip(glyph::strip(&rest[..length])).len()))
     }
-}
-
-pub(super) fn span(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    text.iter().position(|&byte| !is_part(byte)).unwrap_or(text.len())
 }
 
 pub(super) fn first_line(text: &[u8]) -> &[u8] {

@@ -3,7 +3,9 @@
 
 mod comment;
 mod export;
+mod fault;
 mod frame;
+mod game;
 mod glyph;
 mod lexer;
 mod movetext;
@@ -11,152 +13,13 @@ mod parse;
 mod prose;
 mod reader;
 mod result;
+mod span;
 mod start;
 mod tag;
+mod text;
 mod write;
 
-use std::fmt;
-
+pub use game::PgnGame;
 pub use movetext::{Element, MovetextError};
 pub use reader::{PgnError, PgnReader};
-use result::{marker, read_result};
-
-use crate::chess::{Game, Move, Outcome, Position, Variant};
-
-/// A name or a comment: UTF-8 as a rule, but any other bytes that the file held are kept.
-/// It displays with U+FFFD in their place.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Text(Vec<u8>);
-
-impl Text {
-    /// The bytes as they will be written.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl From<&str> for Text {
-    fn from(text: &str) -> Self {
-        Self(text.into())
-    }
-}
-
-impl From<Vec<u8>> for Text {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
-    }
-}
-
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(&self.0))
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{}\"", self.0.escape_ascii())
-    }
-}
-
-/// A game with all that PGN records of it: tags, moves, comments, glyphs and variations. Every move is legal.
-///
-/// ```
-/// use ferz::chess::{Game, Variant};
-/// use ferz::notation::{Element, PgnGame};
-///
-/// let mut game = Game::default();
-/// game.play(game.position().parse_san("e4")?)?;
-/// let mut pgn = PgnGame::new(game, Variant::Standard);
-/// pgn.set_tag("White", "Morphy, Paul".into());
-/// pgn.set_movetext([pgn.movetext(), &[Element::Comment("Best by test.".into())]].concat())?;
-/// assert_eq!(pgn.to_bytes(), b"[White \"Morphy, Paul\"]\n[Result \"*\"]\n\n1. e4 {Best by test.} *\n\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PgnGame {
-    tags: Vec<(String, Text)>,
-    variant: Variant,
-    movetext: Vec<Element>,
-    main_line: Game,
-    result: Option<Outcome>,
-}
-
-impl PgnGame {
-    /// A record of `game`, with the tags for its result and, if need be, its variant and starting position.
-    pub fn new(game: Game, variant: Variant) -> Self {
-        let (start, result) = (game.positions()[0], game.outcome());
-        let mut tags = vec![("Result", marker(result))];
-        if variant == Variant::Chess960 {
-            tags.push(("Variant", "Chess960".into()));
-        }
-        if variant == Variant::Chess960 || start != Position::default() {
-            tags.extend([("SetUp", "1".into()), ("FEN", start.to_fen(variant))]);
-        }
-        let tags = tags.into_iter().map(|(name, value)| (name.into(), Text(value.into()))).collect();
-        let element = |&mv: &Move| if mv == Move::PASS { Element::Pass } else { Element::Move(mv) };
-        let movetext = game.moves().iter().map(element).collect();
-        Self { tags, variant, movetext, main_line: game, result }
-    }
-
-    /// The main line.
-    pub fn game(&self) -> &Game {
-        &self.main_line
-    }
-
-    /// The variant that the `Variant` or `FEN` tag gives.
-    pub fn variant(&self) -> Variant {
-        self.variant
-    }
-
-    /// The result written after the moves or, if none is, in the `Result` tag. `*` is `None`, as is `0-0`.
-    pub fn result(&self) -> Option<Outcome> {
-        self.result
-    }
-
-    /// The result that the `Result` tag gives, if it gives one.
-    pub fn result_tag(&self) -> Option<Outcome> {
-        read_result(self.tag("Result")?.as_bytes())
-    }
-
-    /// The names and values of the tags, in order.
-    pub fn tags(&self) -> impl Iterator<Item = (&str, &Text)> {
-        self.tags.iter().map(|(name, value)| (name.as_str(), value))
-    }
-
-    /// The value of the first tag of that name, in any case.
-    pub fn tag(&self, name: &str) -> Option<&Text> {
-        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
-    }
-
-    /// Changes or adds a tag. The seven standard tags take their usual order. What a name may not hold becomes
-    /// `_`, and a line end in the value a space. Setting `FEN` or `Variant` does not change the game.
-    pub fn set_tag(&mut self, name: &str, Text(mut value): Text) {
-        let name = name.replace(|letter| !u8::try_from(letter).is_ok_and(tag::is_name_byte), "_");
-        let name = if name.is_empty() { "_".into() } else { name };
-        value.iter_mut().filter(|byte| b"\r\n".contains(byte)).for_each(|byte| *byte = b' ');
-        if name.eq_ignore_ascii_case("Result") {
-            self.result = read_result(&value);
-        }
-        if let Some((_, old)) = self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
-            *old = Text(value);
-            return;
-        }
-        let place = self.tags.iter().position(|(known, _)| export::rank(known) > export::rank(&name));
-        self.tags.insert(place.unwrap_or(self.tags.len()), (name, Text(value)));
-    }
-
-    /// Everything between the tags and the result, in the order written.
-    pub fn movetext(&self) -> &[Element] {
-        &self.movetext
-    }
-
-    /// Replaces the moves and their annotations. On an error nothing changes.
-    pub fn set_movetext(&mut self, movetext: Vec<Element>) -> Result<(), MovetextError> {
-        let start = self.main_line.positions()[0];
-        movetext::check(movetext::Cursor::new(start), &movetext)?;
-        self.main_line = movetext::main_line(start, &movetext);
-        self.movetext = movetext;
-        Ok(())
-    }
-}
+pub use text::Text;

@@ -4,8 +4,9 @@ use std::io::{self, Read};
 
 use super::{
     PgnGame,
+    fault::Fault,
     frame::{Frame, MAX_ITEMS},
-    parse::{self, Fault},
+    parse,
 };
 use crate::notation::{Encoding, PieceLetters, Remedy, input::Input};
 

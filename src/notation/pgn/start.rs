@@ -1,6 +1,6 @@
 //! The position and the variant that a game's tags give.
 
-use super::{lexer::Token, parse::Fault};
+use super::{fault::Fault, lexer::Token};
 use crate::{
     chess::{Position, Variant},
     notation::{FenError, Quoted},

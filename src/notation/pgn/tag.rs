@@ -1,6 +1,17 @@
 //! Tag pairs, such as `[White "Tal"]`.
 
-use super::{Text, lexer::span};
+use super::{Text, span::span};
+
+/// The Seven Tag Roster, each with its value for "unknown".
+pub(super) const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
 
 /// A tag as it is written. The value still has its backslashes.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +66,11 @@ impl<'a> Tag<'a> {
         }
         (String::from_utf8_lossy(self.name).into(), Text(text))
     }
+}
+
+/// A tag's place in the roster. The others come after it.
+pub(super) fn rank(name: &str) -> usize {
+    ROSTER.iter().position(|&(known, _)| known == name).unwrap_or(ROSTER.len())
 }
 
 /// Whether `text` starts with a bracket, a name and a quote.

@@ -3,11 +3,7 @@
 use bytemuck::Zeroable;
 use ferz::internals::{LANES, RELATIONS, Weights};
 
-use super::{
-    Model, Parameter,
-    row::Row,
-    strip::{Layout, ONE},
-};
+use super::{Model, Parameter, rounding::ONE, row::Row, strip::Layout};
 
 impl Model {
     /// The integers that the forward pass uses.

@@ -8,6 +8,7 @@ mod convert;
 mod optimiser;
 mod picks;
 mod relations;
+mod rounding;
 mod row;
 mod strip;
 #[cfg(test)]
@@ -23,11 +24,13 @@ use rayon::prelude::*;
 pub use self::{
     batch::{Batch, Sample},
     optimiser::{Parameter, Step},
+    rounding::Phase,
 };
 use self::{
     relations::Relations,
+    rounding::ONE,
     row::Row,
-    strip::{Errors, Layout, ONE, Strip},
+    strip::{Errors, Layout, Strip},
 };
 
 /// Times the output scale of a network file, this still fits its 32-bit bias.
@@ -61,16 +64,6 @@ impl Loss {
         let (losses, slopes): (Vec<f32>, _) = each.unzip();
         (losses.iter().sum(), slopes)
     }
-}
-
-/// How the output weights are rounded, which is coarse: they have eight bits.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
-    /// Up for some positions and down for others, so that they are right on average. If they learnt while
-    /// rounded to the nearest, they would gather at the halves and flip all together, and the loss would leap.
-    Free,
-    /// To the nearest, as in the network file. They no longer learn, and the first layer adapts to them.
-    Settled,
 }
 
 pub struct Model {

@@ -9,8 +9,8 @@ use ferz::internals::{Block, ByteBlock, Isa, RELATIONS};
 use super::{
     optimiser::{Parameter, Step},
     picks::{self, Pick},
+    rounding::{ONE, TERMS},
     row::Row,
-    strip::{ONE, TERMS},
 };
 
 /// The engine keeps these weights in eight bits.

@@ -12,20 +12,16 @@ use ferz::{
 };
 
 use super::{
-    Phase,
     batch::{Batch, Section},
     optimiser::{Parameter, Step},
     picks,
     relations::Relations,
+    rounding::{ONE, Phase, TERMS},
     row::Row,
 };
 
-/// The integer that stands for 1.0 in the accumulator.
-pub const ONE: f32 = ACTIVATION_SCALE as f32;
 const MAX_INPUT_WEIGHT: f32 = 4.0;
 const MAX_ROUNDED: f32 = ferz::internals::MAX_OUTPUT_WEIGHT as f32;
-/// Accumulator gradients are rounded to integers so small that this many add up within 16 bits.
-pub const TERMS: usize = 16;
 const MAX_TERM: f32 = (i16::MAX as usize / TERMS - 1) as f32;
 
 /// Clipping this many accumulators in one flat loop lets the compiler vectorise it.

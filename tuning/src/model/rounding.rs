@@ -1,0 +1,18 @@
+//! How weights and gradients become the integers that the passes work on.
+
+use ferz::internals::ACTIVATION_SCALE;
+
+/// The integer that stands for 1.0 in the accumulator.
+pub const ONE: f32 = ACTIVATION_SCALE as f32;
+/// Accumulator gradients are rounded to integers so small that this many add up within 16 bits.
+pub const TERMS: usize = 16;
+
+/// How the output weights are rounded, which is coarse: they have eight bits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    /// Up for some positions and down for others, so that they are right on average. If they learnt while
+    /// rounded to the nearest, they would gather at the halves and flip all together, and the loss would leap.
+    Free,
+    /// To the nearest, as in the network file. They no longer learn, and the first layer adapts to them.
+    Settled,
+}
