@@ -11,33 +11,52 @@ use crate::{
     search::MAX_DEPTH,
 };
 
-const DEFAULT_DEPTH: i32 = 13;
 /// From Ferz's own games: openings, middlegames and endings, some of Chess960.
 const POSITIONS: &str = include_str!("bench.epd");
 
+/// How deep a bench searches, and with what.
 pub struct Bench {
-    depth: u32,
-    threads: usize,
-    hash: usize,
+    /// The depth of each search.
+    pub depth: u32,
+    /// With more than one, the count varies from run to run.
+    pub threads: u32,
+    /// The size of the transposition table in MiB.
+    pub hash: u32,
 }
 
 impl Bench {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    /// The bench whose count a commit gives.
+    pub const DEFAULT: Self = Self { depth: 13, threads: 1, hash: DEFAULT_HASH_MEBIBYTES as u32 };
+
+    /// Reads the depth.
+    pub fn parse_depth(text: &str) -> Result<u32, String> {
+        number("the bench depth", text, 1..=MAX_DEPTH).map(i32::unsigned_abs)
+    }
+
+    /// Reads the number of threads.
+    pub fn parse_threads(text: &str) -> Result<u32, String> {
+        number("the number of threads", text, THREADS_RANGE).map(i32::unsigned_abs)
+    }
+
+    /// Reads the size of the table.
+    pub fn parse_hash(text: &str) -> Result<u32, String> {
+        number("the hash size", text, HASH_RANGE).map(i32::unsigned_abs)
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
         let mut words = text.split_whitespace();
-        let mut next =
-            |what, default, range| words.next().map_or(Ok(default), |word| number(what, word, range));
         Ok(Self {
-            depth: next("the bench depth", DEFAULT_DEPTH, 1..=MAX_DEPTH)? as u32,
-            threads: next("the number of threads", 1, THREADS_RANGE)? as usize,
-            hash: next("the hash size", DEFAULT_HASH_MEBIBYTES as i32, HASH_RANGE)? as usize,
+            depth: words.next().map_or(Ok(Self::DEFAULT.depth), Self::parse_depth)?,
+            threads: words.next().map_or(Ok(Self::DEFAULT.threads), Self::parse_threads)?,
+            hash: words.next().map_or(Ok(Self::DEFAULT.hash), Self::parse_hash)?,
         })
     }
 
     /// It has an engine of its own, so that of all options only the network changes the count.
-    pub fn run(&self, in_use: &Engine, control: &Control, output: &Output) -> Result<(), EngineError> {
+    pub(super) fn run(&self, in_use: &Engine, control: &Control, output: &Output) -> Result<(), EngineError> {
         let mut engine = in_use.with_same_network()?;
-        engine.set_threads(self.threads)?;
-        engine.set_hash(self.hash)?;
+        engine.set_threads(self.threads as usize)?;
+        engine.set_hash(self.hash as usize)?;
         let Self { depth, threads, hash } = self;
         output.say(format_args!(
             "CPU level {}, depth {depth}, threads {threads}, hash {hash} MiB",

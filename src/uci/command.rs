@@ -1,6 +1,6 @@
 //! From a line of input to a typed command.
 
-use super::{bench::Bench, genfens::GenFens, go::Go, moves, number::number};
+use super::{bench::Bench, genfens::GenFens, go::Go, moves, perft};
 use crate::{
     chess::{Game, Position, Variant},
     notation::{FenError, Quoted},
@@ -56,7 +56,7 @@ pub fn parse(line: &str, variant: Variant) -> Parsed<'_> {
         "setoption" => parse_option(rest),
         "position" => return parse_position(rest, variant),
         "go" => match first_word(rest) {
-            ("perft", depth) => number("the perft depth", depth, 0..=MAX_PERFT_DEPTH).map(Command::Perft),
+            ("perft", depth) => perft::parse_depth(depth).map(Command::Perft),
             _ => {
                 let (go, fault) = Go::parse(rest);
                 return Parsed { command: Some(Command::Go(go)), fault };
@@ -81,9 +81,6 @@ pub fn parse(line: &str, variant: Variant) -> Parsed<'_> {
 pub fn parse_line(line: &str, variant: Variant) -> Option<String> {
     parse(line, variant).fault
 }
-
-/// A count at this depth would take longer than a lifetime in all but the barest positions.
-const MAX_PERFT_DEPTH: u8 = 32;
 
 /// The first word and the rest, both trimmed.
 pub fn first_word(text: &str) -> (&str, &str) {

@@ -7,6 +7,8 @@ use std::{
     time::SystemTime,
 };
 
+use super::about::about;
+
 pub const FROM_HOST: &str = ">>";
 pub const TO_HOST: &str = "<<";
 
@@ -16,7 +18,7 @@ impl Log {
     /// Adds to the file, so that a restart after a crash does not wipe out the evidence.
     pub fn open(path: &Path) -> io::Result<Self> {
         let mut log = Self(File::options().append(true).create(true).open(path)?);
-        log.write("--", &super::about())?;
+        log.write("--", &about())?;
         Ok(log)
     }
 

@@ -3,6 +3,7 @@
 //! One thread reads commands and answers what needs no engine, so that input is never left waiting.
 //! It queues the rest for the calling thread, which owns the engine and does them in order.
 
+mod about;
 mod bench;
 mod command;
 mod genfens;
@@ -12,8 +13,12 @@ mod moves;
 mod number;
 mod options;
 mod output;
+mod perft;
 mod prompt;
 mod session;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod shell;
 #[cfg(target_arch = "wasm32")]
 mod threadless;
 
@@ -23,6 +28,7 @@ use std::{
     thread,
 };
 
+pub use self::about::about;
 #[cfg(feature = "internals")]
 pub use self::command::parse_line;
 #[cfg(target_arch = "wasm32")]
@@ -31,13 +37,7 @@ use self::{
     output::Output,
     session::{Job, Session},
 };
-use crate::{engine::Engine, memory, simd::CpuLevel};
-
-/// The version, the commit if the build knew it, and the CPU level in use.
-pub fn about() -> String {
-    let commit = option_env!("FERZ_COMMIT").map(|commit| format!(", commit {commit}")).unwrap_or_default();
-    format!("Ferz {}{commit}, CPU level {}", env!("CARGO_PKG_VERSION"), CpuLevel::best().name())
-}
+use crate::{engine::Engine, memory};
 
 /// Speaks UCI until `quit`, the end of `input`, or a failure to write to `output`, which is no error.
 ///

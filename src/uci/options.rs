@@ -1,4 +1,7 @@
 //! The one table that declares the options, checks their values and applies them.
+//!
+//! To add an option, give it a line in [`all`] and a row in `docs/using.md`. If it steers the search, it also needs
+//! a field in [`Options`].
 
 use std::{
     env, fmt,

@@ -1,9 +1,8 @@
 //! The commands for a person at the prompt.
 
-use super::output::Output;
 use crate::{
     chess::{Color, Game, Piece, Position, Square, Variant},
-    engine::{Control, Engine},
+    engine::Engine,
 };
 
 pub const HELP: &str = "\
@@ -24,7 +23,8 @@ For a person:
   eval                              show the network's opinion, with no search
   go perft N                        count the sequences of N half-moves
   bench [depth] [threads] [hash]    measure the speed on a fixed set of positions
-  help                              show this text";
+  help                              show this text
+To play a game, or to review one, type quit and then run 'ferz play' or 'ferz --help'.";
 
 pub fn diagram(game: &Game, variant: Variant) -> String {
     let position = game.position();
@@ -44,29 +44,4 @@ pub fn evaluation(engine: &Engine, position: &Position) -> String {
     let sign = if position.side_to_move() == Color::White { 1 } else { -1 };
     let pawns = f64::from(sign * engine.evaluate(position)) / 100.0;
     format!("Evaluation: {pawns:+.2} for White")
-}
-
-pub fn perft(position: &Position, depth: u8, variant: Variant, control: &Control, output: &Output) {
-    let mut total = u64::from(depth == 0);
-    for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
-        let Some(count) = count_until_stopped(&position.after(mv), depth - 1, control, output) else {
-            return output.say("info string perft stopped");
-        };
-        output.say(format_args!("{}: {count}", mv.to_uci(variant)));
-        total += count;
-    }
-    output.say(format_args!("\nNodes searched: {total}"));
-}
-
-fn count_until_stopped(position: &Position, depth: u8, control: &Control, output: &Output) -> Option<u64> {
-    // A count of this depth takes milliseconds.
-    const UNBROKEN_DEPTH: u8 = 4;
-    if control.is_stopped() || output.is_closed() {
-        return None;
-    }
-    if depth <= UNBROKEN_DEPTH {
-        return Some(position.perft(depth));
-    }
-    let count = |mv| count_until_stopped(&position.after(mv), depth - 1, control, output);
-    position.legal_moves().into_iter().map(count).sum()
 }

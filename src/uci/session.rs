@@ -15,7 +15,7 @@ use super::{
     moves,
     options::{self, Action},
     output::{Output, Settings},
-    prompt,
+    perft, prompt,
 };
 use crate::{
     chess::{Game, Position},
@@ -103,7 +103,7 @@ impl Session {
                 let control = self.begin_task();
                 if let Some(game) = self.game_or_complain() {
                     self.queue(move |_, output| {
-                        prompt::perft(game.position(), depth, variant, &control, output)
+                        perft::run(game.position(), depth, variant, &control, output)
                     });
                 }
             }

@@ -19,6 +19,10 @@ fn the_subcommands_end_with_the_lines_that_tools_read() {
     assert!(succeeded && perft.contains("b1h1: 1\n") && perft.ends_with("Nodes searched: 18\n"), "{perft}");
     let (succeeded, refusal) = run(&["perft", "1", "--fen", "blah"]);
     assert!(!succeeded && refusal.contains("'blah'"));
+    for (arguments, cause) in [(["bench", "0"], "the bench depth"), (["perft", "33"], "from 0 to 32")] {
+        let (succeeded, refusal) = run(&arguments);
+        assert!(!succeeded && refusal.contains(cause), "{refusal}");
+    }
     assert_eq!(run(&["--version"]), (true, format!("ferz {}\n", env!("CARGO_PKG_VERSION"))));
 }
 
