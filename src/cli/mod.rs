@@ -6,6 +6,7 @@ mod console;
 mod effort;
 mod judge;
 mod perft;
+mod play;
 mod review;
 mod solve;
 mod source;
@@ -26,6 +27,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Arguments),
     Judge(judge::Arguments),
     Review(review::Arguments),
     Solve(solve::Arguments),
@@ -38,6 +40,7 @@ pub fn run() -> Result<ExitCode> {
         Some(commands) => uci::run_commands(commands),
         None => match Arguments::parse().command {
             None => uci::run(),
+            Some(Command::Play(arguments)) => play::run(&arguments),
             Some(Command::Judge(arguments)) => judge::run(&arguments),
             Some(Command::Review(arguments)) => review::run(&arguments),
             Some(Command::Solve(arguments)) => solve::run(&arguments),

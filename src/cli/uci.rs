@@ -2,15 +2,23 @@
 
 use std::{
     env,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     process::ExitCode,
 };
 
 use anyhow::Result;
 
+const WELCOME: &str = "\
+Ferz is a chess engine. It is now waiting for UCI commands, which a chess GUI would send it.
+Type 'help' to list them, 'go depth 20' to see it search, or 'quit' to leave.
+To play against it here, quit and run 'ferz play'. 'ferz --help' shows what else it does.";
+
 pub fn run() -> Result<ExitCode> {
     // Hosts pass over an `info string` at any time, and show it in their logs.
     writeln!(io::stdout(), "info string {}", ferz::uci::about())?;
+    if io::stdin().is_terminal() {
+        writeln!(io::stdout(), "{WELCOME}")?;
+    }
     ferz::uci::run(io::stdin(), io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

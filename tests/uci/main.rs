@@ -7,7 +7,7 @@ mod host;
 mod tablebases;
 mod tasks;
 
-use std::{fs, io::Write, process::Stdio, thread, time::Duration};
+use std::{fs, io::Write, process::Stdio};
 
 use host::{Host, ferz};
 
@@ -90,12 +90,13 @@ fn with_no_move_to_play_there_is_a_score_and_no_move() {
 #[test]
 fn bestmove_waits_for_its_release_while_isready_is_answered() {
     let mut host = Host::new();
-    for (go, release) in
-        [("infinite", "stop"), ("ponder wtime 1 btime 1", "ponderhit"), ("ponder depth 1", "stop")]
-    {
-        // Neither is remembered from before the search.
-        host.send(format!("stop\nponderhit\n{MATE_IN_ONE}\ngo {go}"));
-        thread::sleep(Duration::from_millis(100));
+    for (go, last_line, release) in [
+        ("infinite", "info depth 220 ", "stop"),
+        ("ponder wtime 1 btime 1", "info depth 220 ", "ponderhit"),
+        ("ponder depth 1", "info depth 1 ", "stop"),
+    ] {
+        // Neither release is remembered from before the search, which ends with that line.
+        host.ask(format!("stop\nponderhit\n{MATE_IN_ONE}\ngo {go}"), last_line);
         assert!(!host.sync("setoption name Hash value 2").contains("bestmove"), "{go}");
         assert_eq!(host.best_move(release), "a1a8");
     }
@@ -206,6 +207,20 @@ fn the_first_line_says_what_is_running() {
     let banner = Host::new().banner.clone();
     assert!(banner.starts_with(&format!("info string Ferz {}, ", env!("CARGO_PKG_VERSION"))), "{banner}");
     assert!(banner.contains("CPU level "), "{banner}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_person_at_a_terminal_is_told_what_to_type() {
+    use std::io::{BufRead, BufReader};
+
+    let terminal = fs::File::options().read(true).write(true).open("/dev/ptmx").unwrap();
+    let mut child = ferz().stdin(terminal).stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let welcome: String = lines.take(4).map(Result::unwrap).collect();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(welcome.contains("'help'") && welcome.contains("'ferz play'"), "{welcome}");
+    assert_eq!(Host::new().sync(""), "", "a GUI is told nothing");
 }
 
 #[test]
