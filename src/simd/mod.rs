@@ -6,86 +6,48 @@
 //! this is why hot functions across the engine are `#[inline(always)]`.
 #![allow(unsafe_code)]
 
+mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
-/// The number of values in a [`Block`].
-pub const LANES: usize = 32;
-
-/// One cache line of 16-bit values: the unit that every kernel works on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [i16; LANES]);
-
-/// A [`Block`] whose values fit eight bits, in half the room.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct ByteBlock(pub [i8; LANES]);
-
-/// An instruction set. All arithmetic wraps, so every level gives the same results.
-pub trait Isa: Copy + Send + Sync + 'static {
-    /// Partial sums of [`Isa::add_squared_products`].
-    type Sums: Pod;
-
-    /// Runs `body`, which must be `#[inline(always)]`, compiled for this level.
-    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
-
-    fn add(self, a: Block, b: Block) -> Block;
-
-    fn sub(self, a: Block, b: Block) -> Block;
-
-    fn widen(self, bytes: &ByteBlock) -> Block;
-
-    /// Adds `clamp(value, 0, ceiling)² × weight` for each lane. `ceiling × weight` must fit 16 bits.
-    fn add_squared_products(
-        self,
-        sums: Self::Sums,
-        values: Block,
-        weights: Block,
-        ceiling: i16,
-    ) -> Self::Sums;
-
-    #[inline(always)]
-    fn total(self, sums: [Self::Sums; 2]) -> i32 {
-        bytemuck::cast_slice::<_, i32>(&sums).iter().fold(0, |total, &sum| total.wrapping_add(sum))
-    }
-}
+pub use self::isa::{Block, ByteBlock, Isa, LANES};
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+use self::portable::Portable as Baseline;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use self::wasm::Simd128 as Baseline;
 
 /// A level that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub enum CpuLevel {
-    Portable(portable::Portable),
+    /// What the build takes for granted: portable code, or WebAssembly SIMD.
+    Baseline(Baseline),
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(x86::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    Simd128(wasm::Simd128),
 }
 
 impl CpuLevel {
     /// Every level that this CPU has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         [
-            Some(Self::Portable(portable::Portable)),
+            Some(Self::Baseline(Baseline)),
             #[cfg(target_arch = "x86_64")]
             x86::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             x86::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Some(Self::Simd128(wasm::Simd128)),
         ]
         .into_iter()
         .flatten()
@@ -93,21 +55,19 @@ impl CpuLevel {
 
     pub fn best() -> Self {
         static BEST: Lazy<CpuLevel> =
-            Lazy::new(|| CpuLevel::available().last().unwrap_or(CpuLevel::Portable(portable::Portable)));
+            Lazy::new(|| CpuLevel::available().last().unwrap_or(CpuLevel::Baseline(Baseline)));
         *BEST
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Portable(_) => "portable",
+            Self::Baseline(_) => Baseline::NAME,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "AVX2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "AVX-512 VNNI",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "NEON",
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Self::Simd128(_) => "WebAssembly SIMD",
         }
     }
 }
@@ -117,15 +77,13 @@ impl CpuLevel {
 macro_rules! with_isa {
     ($level:expr, |$isa:ident| $body:expr) => {
         match $level {
-            CpuLevel::Portable($isa) => $body,
+            CpuLevel::Baseline($isa) => $body,
             #[cfg(target_arch = "x86_64")]
             CpuLevel::Avx2($isa) => $body,
             #[cfg(target_arch = "x86_64")]
             CpuLevel::Avx512($isa) => $body,
             #[cfg(target_arch = "aarch64")]
             CpuLevel::Neon($isa) => $body,
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            CpuLevel::Simd128($isa) => $body,
         }
     };
 }
@@ -151,6 +109,7 @@ pub fn prefetch<T>(value: *const T) {
 
 #[cfg(test)]
 mod tests {
+    use bytemuck::Zeroable;
     use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
     use super::*;

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::{Block, ByteBlock, Isa};
+use super::isa::{Block, ByteBlock, Isa};
 
 type Quarters = [int16x8_t; 4];
 

@@ -1,9 +1,13 @@
 //! Kernels in plain Rust, which the compiler vectorises for the baseline CPU.
 
-use super::{Block, ByteBlock, Isa, LANES};
+use super::isa::{Block, ByteBlock, Isa, LANES};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
+
+impl Portable {
+    pub(super) const NAME: &str = "portable";
+}
 
 impl Isa for Portable {
     type Sums = [i32; LANES / 2];

@@ -4,12 +4,16 @@ use std::arch::wasm32::*;
 
 use bytemuck::must_cast as cast;
 
-use super::{Block, ByteBlock, Isa};
+use super::isa::{Block, ByteBlock, Isa};
 
 type Quarters = [v128; 4];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Simd128;
+
+impl Simd128 {
+    pub(super) const NAME: &str = "WebAssembly SIMD";
+}
 
 impl Isa for Simd128 {
     type Sums = v128;

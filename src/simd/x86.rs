@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::{Block, ByteBlock, Isa};
+use super::isa::{Block, ByteBlock, Isa};
 
 /// Declares a level from one list of features, so that what is detected is what is enabled.
 macro_rules! level {

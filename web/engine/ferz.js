@@ -53,7 +53,7 @@ async function converse(platform, inbox) {
   const exports = await wasm_bindgen({ module_or_path: await platform.load() });
   const asyncify = /** @type {Asyncify} */ (/** @type {unknown} */ (exports));
   host.say = platform.say;
-  const uci = new wasm_bindgen.Uci();
+  const uci = new wasm_bindgen.Uci(Math.random() * 2 ** 32);
   const { savedStack } = uci;
   let [isOpen, isSuspended, needsInput, sliceEnd] = [true, false, false, 0];
 
@@ -111,6 +111,10 @@ function inWorker(inbox) {
  */
 async function inNode(inbox) {
   const [fs, path, readline] = await Promise.all([import("node:fs"), import("node:path"), import("node:readline")]);
+  if (process.versions.node.startsWith("20.")) {
+    // This version compiles a function as large as the search's in a hurry, and it runs slower.
+    (await import("node:v8")).setFlagsFromString("--no-turbo-use-mid-tier-regalloc-for-huge-functions");
+  }
   const input = readline.createInterface({ input: process.stdin, crlfDelay: Infinity });
   input.on("line", (line) => inbox.add(line)).on("close", () => inbox.add("quit"));
   // A host that has gone is no fault.

@@ -37,10 +37,11 @@ pub struct Uci {
 
 #[wasm_bindgen]
 impl Uci {
-    /// Says what is running, as the native program does.
+    /// Says what is running, as the native program does. The seed is for limited strength.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Result<Self, JsError> {
-        let engine = Engine::new()?;
+    pub fn new(seed: u32) -> Result<Self, JsError> {
+        let mut engine = Engine::new()?;
+        engine.set_seed(seed.into());
         // Asyncify's layout: the first free address and the last, then the room itself.
         let mut saved_stack = vec![0; SAVED_STACK_BYTES / 4].into_boxed_slice();
         let room = saved_stack[2..].as_mut_ptr_range();

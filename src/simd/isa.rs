@@ -1,0 +1,45 @@
+//! What each CPU level provides, and the blocks that its kernels work on.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The number of values in a [`Block`].
+pub const LANES: usize = 32;
+
+/// One cache line of 16-bit values: the unit that every kernel works on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; LANES]);
+
+/// A [`Block`] whose values fit eight bits, in half the room.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct ByteBlock(pub [i8; LANES]);
+
+/// An instruction set. All arithmetic wraps, so every level gives the same results.
+pub trait Isa: Copy + Send + Sync + 'static {
+    /// Partial sums of [`Isa::add_squared_products`].
+    type Sums: Pod;
+
+    /// Runs `body`, which must be `#[inline(always)]`, compiled for this level.
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+
+    fn add(self, a: Block, b: Block) -> Block;
+
+    fn sub(self, a: Block, b: Block) -> Block;
+
+    fn widen(self, bytes: &ByteBlock) -> Block;
+
+    /// Adds `clamp(value, 0, ceiling)² × weight` for each lane. `ceiling × weight` must fit 16 bits.
+    fn add_squared_products(
+        self,
+        sums: Self::Sums,
+        values: Block,
+        weights: Block,
+        ceiling: i16,
+    ) -> Self::Sums;
+
+    #[inline(always)]
+    fn total(self, sums: [Self::Sums; 2]) -> i32 {
+        bytemuck::cast_slice::<_, i32>(&sums).iter().fold(0, |total, &sum| total.wrapping_add(sum))
+    }
+}
