@@ -10,6 +10,7 @@ import { chromium } from "playwright-core";
 
 export const SITE = fileURLToPath(new URL("../../target/web", import.meta.url));
 
+/** @type {Record<string, string>} */
 const TYPES = {
   ".css": "text/css",
   ".html": "text/html",
@@ -24,19 +25,21 @@ const TYPES = {
  */
 export async function serve(folder = SITE) {
   const server = createServer(async (request, response) => {
-    const name = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const name = new URL(request.url ?? "/", "http://localhost").pathname.replace(/\/$/, "/index.html");
     const body = await readFile(path.join(folder, name)).catch(() => undefined);
     const type = TYPES[path.extname(name)] ?? "application/octet-stream";
     response.writeHead(body ? 200 : 404, { "Content-Type": type }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close().closeAllConnections() };
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}/`, close: () => server.close().closeAllConnections() };
 }
 
 /** Starts the browser that `CHROMIUM` names, or else the one on the PATH. */
 export function launch() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const places = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const places = folders.flatMap((folder) => names.map((name) => path.join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
   if (!executablePath) throw new Error("there is no Chromium on the PATH; install it, or set CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });

@@ -26,13 +26,14 @@ export class Host {
    */
   async ask(commands, last) {
     this.send(commands);
+    /** @type {string[]} */
     const answer = [];
-    do {
+    for (;;) {
       const { done, value } = await this.lines.next();
       if (done) throw new Error(`no ${last} after: ${answer.join("\n")}`);
       answer.push(value);
-    } while (!last.test(answer.at(-1)));
-    return answer;
+      if (last.test(value)) return answer;
+    }
   }
 
   /**
