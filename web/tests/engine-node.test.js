@@ -71,9 +71,12 @@ dialogue("a finished search holds its move until it is released", async (host) =
   }
 });
 
-dialogue("the deepest search has stack enough", async (host) => {
-  const answer = await host.ask("position fen 8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -\ngo nodes 1000000", /^bestmove/);
-  assert.deepEqual(bestMoves(answer), ["a1b1"]);
+test("a sixth of the longest line needs under a sixth of the stack", { timeout: 120_000 }, async (context) => {
+  // Unoptimised code has the largest frames.
+  const host = new Host(process.execPath, ["--liftoff-only", "--stack-size=160", SCRIPT]);
+  context.after(() => host.child.kill());
+  await host.ask("position fen 8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -\ngo infinite", / seldepth ([4-9]\d|\d{3}) /);
+  assert.equal(await host.quit(), 0);
 });
 
 dialogue("stop ends a count and a bench", async (host) => {
