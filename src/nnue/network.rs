@@ -109,17 +109,22 @@ impl Network {
     /// Sets the accumulator `after` to `before` with the rows of some inputs added and of others removed.
     /// It goes by tiles, which stay in registers while all their rows are added.
     #[inline(always)]
-    pub(super) fn update(&self, isa: impl Isa, after: &mut [Block], before: &[Block], change: [&Inputs; 2]) {
-        let mut first = 0;
-        for end in [self.relation_blocks, self.blocks] {
-            while first < end {
-                first += match end - first {
-                    8.. => self.update_tile::<8>(isa, first, after, before, change),
-                    4.. => self.update_tile::<4>(isa, first, after, before, change),
-                    _ => self.update_tile::<1>(isa, first, after, before, change),
-                };
-            }
-        }
+    pub(super) fn update<I: Isa>(&self, isa: I, after: &mut [Block], before: &[Block], change: [&Inputs; 2]) {
+        isa.apart(
+            #[inline(always)]
+            || {
+                let mut first = 0;
+                for end in [self.relation_blocks, self.blocks] {
+                    while first < end {
+                        first += match (end - first).min(I::TILE) {
+                            8.. => self.update_tile::<8>(isa, first, after, before, change),
+                            4.. => self.update_tile::<4>(isa, first, after, before, change),
+                            _ => self.update_tile::<1>(isa, first, after, before, change),
+                        };
+                    }
+                }
+            },
+        );
     }
 
     /// Returns the number of blocks that it did.

@@ -20,8 +20,17 @@ pub trait Isa: Copy + Send + Sync + 'static {
     /// Partial sums of [`Isa::add_squared_products`].
     type Sums: Pod;
 
+    /// The most blocks that a kernel should hold at once. More would spill from the registers.
+    const TILE: usize = 8;
+
     /// Runs `body`, which must be `#[inline(always)]`, compiled for this level.
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// Runs `body` in place or, on a level whose compiler spills registers in large functions, in one of its own.
+    #[inline(always)]
+    fn apart<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
 
     fn add(self, a: Block, b: Block) -> Block;
 

@@ -18,9 +18,17 @@ impl Simd128 {
 impl Isa for Simd128 {
     type Sums = v128;
 
+    /// V8 loads a whole row before it adds any, which takes as many registers again.
+    const TILE: usize = 1;
+
     #[inline(never)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         body()
+    }
+
+    #[inline(always)]
+    fn apart<R>(self, body: impl FnOnce() -> R) -> R {
+        self.enter(body)
     }
 
     #[inline(always)]
