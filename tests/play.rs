@@ -151,3 +151,10 @@ fn no_file_is_overwritten_and_no_finished_game_resumed() {
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }
+
+#[test]
+fn a_game_with_no_move_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    ferz(&["play", "--pgn", folder.path().join("game.pgn").to_str().unwrap()], "quit\n").success();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}

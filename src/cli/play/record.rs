@@ -1,7 +1,7 @@
 //! The file of a game in progress. It is whole after every move, so an interrupt loses nothing.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Seek, Write},
     path::{Path, PathBuf},
 };
@@ -63,6 +63,12 @@ impl Record {
                 self.path.display()
             )
         })
+    }
+
+    /// Removes the file, for a game that never began.
+    pub fn discard(self) -> io::Result<()> {
+        drop(self.file);
+        fs::remove_file(self.path)
     }
 
     fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {

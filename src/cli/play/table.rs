@@ -59,6 +59,7 @@ impl Table {
                         self.record.save(&self.record.pgn(&self.game, Some(outcome)))?;
                         return Ok(writeln!(output, "{how}: {outcome}.\nTo review it: ferz review {file}")?);
                     }
+                    Answer::Left if self.game.moves().is_empty() => return Ok(self.record.discard()?),
                     Answer::Left => return Ok(writeln!(output, "\nTo go on: ferz play --resume {file}")?),
                 }
             }
