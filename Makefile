@@ -4,6 +4,7 @@
 #   make pgo [EXE=name]                                   the same, profile-guided
 #   make dist [TARGET=x86_64-pc-windows-gnu]              an archive in target/dist
 #   make web                                              the web page, in target/web
+#   make dist-web                                         an archive of it in target/dist
 
 EXE ?= ferz
 CARGO ?= cargo
@@ -19,7 +20,7 @@ VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE = ferz-$(VERSION)-$(TARGET)
 STAGE = target/dist/$(PACKAGE)
 
-.PHONY: engine pgo dist web
+.PHONY: engine pgo web dist dist-web
 
 engine:
 	$(BUILD)
@@ -34,24 +35,21 @@ pgo:
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(PROFILE)/merged.profdata" $(BUILD)
 	cp $(BINARY) "$(EXE)$(SUFFIX)"
 
-# The archive holds the licence texts of every crate linked into the binary, and of Rust's standard library.
-# The tablebase prober's crates come without theirs, so docs/ has the GPL.
+web:
+	web/build
+
+# The tablebase prober's crates come without their licence text, so docs/ has the GPL.
 dist:
 	$(BUILD)
 	rm -rf $(STAGE) $(STAGE).*
-	mkdir -p $(STAGE)/licences/rust
-	cp -R $(BINARY) README.md LICENSE docs $(STAGE)
+	.ci/licences $(STAGE)/licences Cargo.toml $(TARGET)
+	cp -R $(BINARY) README.md CHANGELOG.md LICENSE docs $(STAGE)
 	mv $(STAGE)/docs/GPL-3.0.txt $(STAGE)/licences
-	cp "$$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" $(STAGE)/licences/rust
-	$(CARGO) vendor --quiet --locked --versioned-dirs target/vendor
-	$(CARGO) tree --locked -p ferz --target $(TARGET) --edges normal,no-proc-macro --prefix none > target/dist/crates
-	for crate in $$(awk '$$1 != "ferz" { print $$1 "-" substr($$2, 2) }' target/dist/crates | sort -u); do \
-		mkdir $(STAGE)/licences/$$crate && \
-		find target/vendor/$$crate -maxdepth 1 \( -iname 'licen[cs]e*' -o -iname 'copy*' -o -iname 'notice*' \) \
-			-exec cp -R {} $(STAGE)/licences/$$crate \; || exit 1; \
-	done
-	find $(STAGE)/licences -type d -empty -delete
 	cd target/dist && $(if $(SUFFIX),zip -qr $(PACKAGE).zip,tar czf $(PACKAGE).tar.gz) $(PACKAGE)
 
-web:
-	web/build
+dist-web: PACKAGE = ferz-$(VERSION)-web
+dist-web: web
+	rm -rf $(STAGE) $(STAGE).*
+	.ci/licences $(STAGE)/licences web/Cargo.toml wasm32-unknown-unknown
+	cp -R target/web/. LICENSE $(STAGE)
+	cd target/dist && zip -qr $(PACKAGE).zip $(PACKAGE)
