@@ -11,9 +11,20 @@ pub struct IllegalMove(Move);
 
 impl Position {
     /// The position after a move.
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, mv: Move) -> Result<Self, IllegalMove> {
-        if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(IllegalMove(mv)) }
+        // Copying a position that was just changed stalls the CPU. Changing it in the caller spares one such copy.
+        let mut next = *self;
+        if self.make_if_legal(mv, &mut next) { Ok(next) } else { Err(IllegalMove(mv)) }
+    }
+
+    #[inline(never)]
+    fn make_if_legal(&self, mv: Move, copy: &mut Self) -> bool {
+        let is_legal = self.is_legal(mv);
+        if is_legal {
+            copy.make(mv);
+        }
+        is_legal
     }
 
     /// The position after a move that is known to be legal.
