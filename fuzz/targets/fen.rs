@@ -10,7 +10,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(Position::from_fen(&position.to_fen(variant), variant), Ok(position));
         let is_over = Game::new(position).status().is_over();
         for mv in position.legal_moves() {
-            assert!(!(position.play(mv).unwrap().is_checkmate() && is_over && position.halfmove_clock() < 150));
+            assert!(
+                !(position.play(mv).unwrap().is_checkmate() && is_over && position.halfmove_clock() < 150)
+            );
         }
     }
 });
