@@ -9,7 +9,12 @@ use std::{
 };
 
 use common::{ferz, json_lines};
-use ferz::notation::{Element, PgnReader};
+use ferz::{
+    chess::Color,
+    engine::{Engine, Limits},
+    notation::{Element, PgnGame, PgnReader},
+    review::{AnnotateError, Mark, Review, ReviewedMove},
+};
 use serde_json::Value;
 
 const SCHOLARS_MATE: &str = "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7#";
@@ -177,7 +182,8 @@ fn an_interrupted_review_leaves_its_finished_games_whole() {
     output.read_to_string(&mut text).unwrap();
     let games: Vec<_> = PgnReader::new(text.as_bytes()).map(Result::unwrap).collect();
     assert!(games.len() == 2 && games[1].movetext()[1] == Element::Comment("[%eval 0.00]".into()));
-    assert!(fs::read_to_string(page).unwrap().contains("\"comments\":[]}]}</script>\n"));
+    let page = fs::read_to_string(page).unwrap();
+    assert!(page.contains("class=\"sheet\">") && page.ends_with("}</script>\n"));
 }
 
 #[test]
@@ -200,5 +206,47 @@ fn the_page_has_every_game_even_if_nobody_reads_stdout() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ferz"));
     command.args(["review", "--nodes", "1", "tests/data/examples.pgn", "--html"]).arg(&page);
     assert!(command.stdout(writer).status().unwrap().success());
-    assert_eq!(fs::read_to_string(page).unwrap().matches("<script type=\"application/json\">").count(), 26);
+    assert_eq!(fs::read_to_string(page).unwrap().matches("class=\"sheet\">").count(), 26);
+}
+
+#[test]
+fn an_older_page_stays_if_no_game_can_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("games.html");
+    fs::write(&page, "older").unwrap();
+    assert!(
+        ferz(&["review", "--html", page.to_str().unwrap(), "-"], "1. e5")
+            .failure()
+            .contains("'e5' is illegal")
+    );
+    assert_eq!(fs::read_to_string(page).unwrap(), "older");
+}
+
+fn read(game: &str) -> PgnGame {
+    PgnReader::new(game.as_bytes()).next().unwrap().unwrap()
+}
+
+#[test]
+fn the_library_reviews_a_game_and_will_not_annotate_another() {
+    let (mut engine, limits) = (Engine::new().unwrap(), Limits::default().with_depth(5));
+    let (pgn, mut positions) = (read(SCHOLARS_MATE), 0);
+    let review = Review::with_progress(pgn.game(), &mut engine, &limits, || positions += 1);
+    assert_eq!((positions, review.moves().len()), (8, 7));
+    let blunder = &review.moves()[5];
+    assert_eq!((blunder.mover, blunder.evaluation.chances(Color::Black)), (Color::Black, 0.0));
+    assert!(pgn.game().positions()[5].is_legal(blunder.criticism.as_ref().unwrap().better_line[0]));
+
+    let mut other = read("1. d4 {Mine.} d5");
+    assert_eq!(review.annotate(&mut other), Err(AnnotateError::OtherGame));
+    assert_eq!(other, read("1. d4 {Mine.} d5"));
+}
+
+#[test]
+fn the_library_reviews_a_last_move_alone() {
+    let (mut engine, limits) = (Engine::new().unwrap(), Limits::default().with_depth(5));
+    let mut mark = |moves: &str| {
+        let pgn = read(&format!("[FEN \"k7/8/8/2Q5/8/8/8/K7 w - - 0 1\"] {moves} *"));
+        ReviewedMove::of_last(pgn.game(), &mut engine, &limits).map(|reviewed| reviewed.mark())
+    };
+    assert_eq!(["1. Qc7", "1. Kb2", ""].map(&mut mark), [Some(Some(Mark::Blunder)), Some(None), None]);
 }

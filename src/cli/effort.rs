@@ -1,4 +1,4 @@
-//! How hard `review` and `solve` search each position.
+//! What `review` and `solve` share: the files to read, and how hard to search each position.
 
 use std::time::Duration;
 
@@ -6,7 +6,19 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 use ferz::engine::{Engine, Limits};
 
+use super::source::Source;
+
+/// What stands beside the progress bar.
+pub const POSITIONS_LEFT: &str = "{pos}/{len} positions, {eta} left";
 const DEFAULT_NODES: u64 = 300_000;
+
+#[derive(clap::Args)]
+pub struct Task {
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub effort: Effort,
+}
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("limit").args(["depth", "nodes", "time"]))]

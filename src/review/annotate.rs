@@ -2,36 +2,56 @@
 
 use std::ops::RangeInclusive;
 
+use super::{Review, ReviewedMove, movetext::split_at_moves, signature};
 use crate::{
     chess::Color,
     notation::{Element, MovetextError, PgnGame},
 };
 
-use super::{Review, ReviewedMove, signature, split_at_moves};
-
+/// How the closing words open.
+pub const ACCURACY: &str = "Accuracy: ";
 /// The glyphs from `!` to `?!`.
 const MARKS: RangeInclusive<u8> = 1..=6;
 /// A line of PGN, less a comment's braces.
 const COMMENT_WIDTH: usize = 77;
 
-/// Adds an evaluation to each move, a mark, a sentence and the better line to the bad ones, and the accuracies.
-/// An earlier review must have been erased.
-pub fn annotate(pgn: &mut PgnGame, review: &Review) -> Result<(), MovetextError> {
-    let (preface, moves) = split_at_moves(pgn.movetext());
-    let mut movetext = preface.to_vec();
-    for (index, (elements, reviewed)) in moves.zip(&review.moves).enumerate() {
-        let closing_words = (index + 1 == review.moves.len()).then(|| accuracies(review)).flatten();
-        movetext.extend(annotate_move(elements, reviewed, closing_words));
+/// Why a review cannot be written into a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnnotateError {
+    /// The main line is not the one that was reviewed.
+    #[error("the review is of another game")]
+    OtherGame,
+    /// The game's movetext refuses the annotations.
+    #[error(transparent)]
+    Movetext(#[from] MovetextError),
+}
+
+impl Review {
+    /// Adds an evaluation to each move, a mark, a sentence and the better line to the bad ones, and the accuracies.
+    /// They replace those of an earlier review, and all that the user wrote stays. On an error nothing changes.
+    pub fn annotate(&self, pgn: &mut PgnGame) -> Result<(), AnnotateError> {
+        if *pgn.game() != self.game {
+            return Err(AnnotateError::OtherGame);
+        }
+        let (preface, moves) = split_at_moves(pgn.movetext());
+        let mut movetext = preface.to_vec();
+        for (index, (elements, reviewed)) in moves.zip(&self.moves).enumerate() {
+            let closing_words = (index + 1 == self.moves.len()).then(|| accuracies(self)).flatten();
+            movetext.extend(annotate_move(&signature::erase(elements), reviewed, closing_words));
+        }
+        pgn.set_movetext(movetext)?;
+        if pgn.tag("Annotator").is_none_or(|name| is_ferz(&name.to_string())) {
+            pgn.set_tag("Annotator", concat!("Ferz ", env!("CARGO_PKG_VERSION")).into());
+        }
+        pgn.standardize_tags();
+        Ok(())
     }
-    let is_ferz = |name: &str| {
-        name.strip_prefix("Ferz ")
-            .is_some_and(|version| version.chars().all(|sign| sign.is_ascii_digit() || sign == '.'))
-    };
-    if pgn.tag("Annotator").is_none_or(|name| is_ferz(&name.to_string())) {
-        pgn.set_tag("Annotator", concat!("Ferz ", env!("CARGO_PKG_VERSION")).into());
-    }
-    pgn.standardize_tags();
-    pgn.set_movetext(movetext)
+}
+
+fn is_ferz(annotator: &str) -> bool {
+    let version = annotator.strip_prefix("Ferz ");
+    version.is_some_and(|version| version.chars().all(|sign| sign.is_ascii_digit() || sign == '.'))
 }
 
 fn accuracies(review: &Review) -> Option<String> {
@@ -39,7 +59,7 @@ fn accuracies(review: &Review) -> Option<String> {
         .iter()
         .filter_map(|&color| Some(format!("{color} {:.0}%", review.accuracy(color)?)))
         .collect();
-    (!accuracies.is_empty()).then(|| format!("Accuracy: {}.", accuracies.join(", ")))
+    (!accuracies.is_empty()).then(|| format!("{ACCURACY}{}.", accuracies.join(", ")))
 }
 
 /// The move, its glyphs, one comment, the user's variations, and the better line.

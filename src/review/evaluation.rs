@@ -11,19 +11,24 @@ const HALVING_LOSS: f64 = 12.0;
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 
 /// A position's value, the same whoever is to move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Evaluation {
-    /// For White.
+    /// An estimate, for White.
     Centipawns(i32),
+    /// A forced mate.
     Mate {
+        /// Who gives it.
         winner: Color,
+        /// In how many moves: none, if it is on the board.
         moves: u32,
     },
 }
 
 impl Evaluation {
-    pub const LEVEL: Self = Self::Centipawns(0);
+    pub(super) const LEVEL: Self = Self::Centipawns(0);
 
+    /// The value of a position in which `mover` is to move and has `score`.
     pub fn new(score: Score, mover: Color) -> Self {
         let centipawns = match score {
             Score::Mate(moves) => {
@@ -36,7 +41,18 @@ impl Evaluation {
             Score::TablebaseWin(_) => TABLEBASE_CENTIPAWNS,
             Score::TablebaseLoss(_) => -TABLEBASE_CENTIPAWNS,
         };
-        Self::Centipawns(centipawns * [1, -1][mover])
+        Self::Centipawns(centipawns.saturating_mul([1, -1][mover]))
+    }
+
+    /// Reads what `[%eval]` holds. Some programs add the depth, after a comma.
+    pub(super) fn read(text: &str) -> Option<Self> {
+        let value = text.split(',').next()?;
+        let Some(mate) = value.strip_prefix('#') else {
+            let pawns = value.parse::<f64>().ok().filter(|pawns| pawns.is_finite())?;
+            return Some(Self::Centipawns((pawns * 100.0).round() as i32));
+        };
+        let moves = mate.parse().ok().filter(|&moves| moves != 0)?;
+        Some(Self::new(Score::Mate(moves), Color::White))
     }
 
     /// The share of the point that `color` can expect, in percent.
@@ -44,17 +60,17 @@ impl Evaluation {
         match self {
             Self::Mate { winner, .. } => f64::from(winner == color) * 100.0,
             Self::Centipawns(white) => {
-                100.0 / (1.0 + (f64::from(white * [-1, 1][color]) / DOUBLING_ADVANTAGE).exp2())
+                100.0 / (1.0 + (f64::from(white) * [-1.0, 1.0][color] / DOUBLING_ADVANTAGE).exp2())
             }
         }
     }
 
-    pub fn is_checkmate(self) -> bool {
+    pub(super) fn is_checkmate(self) -> bool {
         matches!(self, Self::Mate { moves: 0, .. })
     }
 
     /// The moves that `color` needs to mate.
-    pub fn mate_by(self, color: Color) -> Option<u32> {
+    pub(super) fn mate_by(self, color: Color) -> Option<u32> {
         match self {
             Self::Mate { winner, moves } if winner == color => Some(moves),
             _ => None,
@@ -73,19 +89,22 @@ impl fmt::Display for Evaluation {
 }
 
 /// How bad a move is.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Mark {
+    /// `?!`: it gives away 6% of the chances, or misses or allows a short mate.
     Inaccuracy,
+    /// `?`: it gives away 12%.
     Mistake,
+    /// `??`: it gives away 20%.
     Blunder,
 }
 
 impl Mark {
-    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// `loss` is in percent of winning chances.
-    pub fn for_loss(loss: f64) -> Option<Self> {
+    pub(super) fn for_loss(loss: f64) -> Option<Self> {
         match loss {
             20.0.. => Some(Self::Blunder),
             12.0.. => Some(Self::Mistake),
@@ -94,15 +113,22 @@ impl Mark {
         }
     }
 
+    /// A stable name in lower case, such as `blunder`.
+    pub fn name(self) -> &'static str {
+        ["inaccuracy", "mistake", "blunder"][self as usize]
+    }
+
+    /// Its numeric annotation glyph in PGN.
     pub fn nag(self) -> u8 {
         [6, 2, 4][self as usize]
     }
 
+    /// `?!`, `?` or `??`.
     pub fn sign(self) -> &'static str {
         ["?!", "?", "??"][self as usize]
     }
 
-    pub fn title(self) -> &'static str {
+    pub(super) fn title(self) -> &'static str {
         ["Inaccuracy", "Mistake", "Blunder"][self as usize]
     }
 }
@@ -131,5 +157,13 @@ mod tests {
         let scores = [Score::Centipawns(5), Score::Centipawns(0), Score::Mate(2), Score::Mate(-3)];
         let written = scores.map(|score| Evaluation::new(score, Color::Black).to_string());
         assert_eq!(written, ["-0.05", "0.00", "#-2", "#3"]);
+    }
+
+    #[test]
+    fn evaluations_are_read_as_programs_write_them() {
+        let read = |text| Evaluation::read(text).map_or("none".into(), |value| value.to_string());
+        assert_eq!(["0.29", "+1.5,22", "#-2", "#3"].map(read), ["0.29", "1.50", "#-2", "#3"]);
+        assert_eq!(["", "NaN", "#0", "#x"].map(read), ["none"; 4]);
+        assert_eq!(Evaluation::read("-1e99").map(|value| value.chances(Color::White)), Some(0.0));
     }
 }

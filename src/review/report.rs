@@ -1,4 +1,4 @@
-//! A review as data: what `--json` prints and the page shows. Later releases must keep these fields.
+//! A review as data: what `--json` prints. Later releases must keep these fields.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,11 @@ use crate::{
 };
 use serde::Serialize;
 
-use super::{Evaluation, Mark, Origin, Review, ReviewedMove, Verdict, san, split_at_moves};
+use super::{
+    Evaluation, Mark, Origin, Review, ReviewedMove, Verdict,
+    movetext::{san, split_at_moves},
+    signature,
+};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -41,7 +45,7 @@ struct Start {
 }
 
 #[derive(Serialize)]
-struct Value {
+pub struct Value {
     eval: String,
     white_chances: f64,
 }
@@ -60,7 +64,7 @@ struct Played {
     #[serde(flatten)]
     value: Value,
     loss: Option<f64>,
-    mark: Option<Mark>,
+    mark: Option<&'static str>,
     missed_mate: Option<u32>,
     throws_win_by_stalemate: bool,
     remark: Option<String>,
@@ -69,7 +73,6 @@ struct Played {
 }
 
 impl Report {
-    /// `pgn` holds only what the user wrote.
     pub fn new(origin: Origin, pgn: &PgnGame, review: &Review) -> Self {
         let (game, variant) = (pgn.game(), pgn.variant());
         let verdict = Verdict::new(origin, pgn);
@@ -82,7 +85,7 @@ impl Report {
         let start = Start { fen, value: review.start.into(), comments: comments(preface) };
         let moves = (game.positions().windows(2).zip(game.moves()).zip(&review.moves).zip(elements)).map(
             |(((positions, &mv), reviewed), elements)| {
-                Played::new(positions, mv, variant, reviewed, comments(elements))
+                Played::new(positions, mv, variant, reviewed, comments(&signature::erase(elements)))
             },
         );
         Self {
@@ -140,7 +143,7 @@ impl Played {
             step: Step::new(positions, mv, variant),
             value: reviewed.evaluation.into(),
             loss: reviewed.loss.map(to_tenths),
-            mark: reviewed.mark(),
+            mark: reviewed.mark().map(Mark::name),
             missed_mate: criticism.and_then(|criticism| criticism.missed_mate),
             throws_win_by_stalemate: criticism.is_some_and(|criticism| criticism.throws_win_by_stalemate),
             remark: criticism.map(|criticism| criticism.sentence.clone()),

@@ -3,12 +3,11 @@
 //! Its words stand inside `[Ferz: ...]`, and open with the sign of the mark if the mark is Ferz's too. Its better
 //! line ends with the comment `[Ferz]`.
 
+use super::evaluation::Mark;
 use crate::{
     chess::Move,
-    notation::{Element, MovetextError, PgnGame, Text},
+    notation::{Element, Text},
 };
-
-use super::{Mark, split_at_moves};
 
 const NOTE: &str = "[Ferz:";
 const LINE: &str = "[Ferz]";
@@ -27,15 +26,33 @@ pub fn line(moves: &[Move]) -> Element {
     )
 }
 
-/// Takes out of the main line what an earlier review signed, and every evaluation.
-pub fn erase_review(pgn: &mut PgnGame) -> Result<(), MovetextError> {
-    let (preface, moves) = split_at_moves(pgn.movetext());
-    let movetext = preface.iter().cloned().chain(moves.flat_map(erase)).collect();
-    pgn.set_movetext(movetext)
+/// A comment, taken apart.
+pub struct Parts {
+    /// What each `[%eval]` holds.
+    pub evaluations: Vec<String>,
+    /// Ferz's words, each on one line and without the sign of a mark.
+    pub notes: Vec<String>,
+    /// The user's.
+    pub words: String,
 }
 
-/// `elements` are one move and all that belongs to it.
-fn erase(elements: &[Element]) -> Vec<Element> {
+pub fn read(comment: &str) -> Parts {
+    let (rest, notes) = cut_out(comment.as_bytes(), NOTE);
+    let (words, evaluations) = cut_out(&rest, EVALUATION);
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    let unsigned = |note: &[u8]| {
+        let signs = usize::from(own_mark(note).is_some());
+        text(note).split_whitespace().skip(signs).collect::<Vec<_>>().join(" ")
+    };
+    Parts {
+        evaluations: evaluations.into_iter().map(text).collect(),
+        notes: notes.into_iter().map(unsigned).collect(),
+        words: text(&words).replace(LINE, ""),
+    }
+}
+
+/// One move and all that belongs to it, without what an earlier review signed and without any evaluation.
+pub fn erase(elements: &[Element]) -> Vec<Element> {
     let mut own_marks = Vec::new();
     let mut kept = Vec::new();
     for element in elements {

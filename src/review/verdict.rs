@@ -6,10 +6,10 @@ use crate::{
 };
 use serde::Serialize;
 
-use super::{numbered, san};
+use super::movetext::{numbered, san};
 
 /// Where a game was read.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Origin {
     /// Only if there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,7 +98,7 @@ impl Verdict {
     }
 }
 
-fn summary(game: &Game, (plies, status): (usize, Status)) -> String {
+pub fn summary(game: &Game, (plies, status): (usize, Status)) -> String {
     let position = &game.positions()[plies];
     let mover = position.side_to_move();
     let last_move = plies.checked_sub(1).map(|ply| numbered(&game.positions()[ply], game.moves()[ply]));

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 
 use super::{
     console::Console,
-    effort::Effort,
+    effort::{POSITIONS_LEFT, Task},
     source::{Input, Source, advice},
 };
 use problem::{Hand, Problem};
@@ -20,13 +20,12 @@ use problem::{Hand, Problem};
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    source: Source,
-    #[command(flatten)]
-    effort: Effort,
+    task: Task,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (source, mut console) = (&arguments.source, Console::new("{pos}/{len} positions, {eta} left"));
+    let Task { source, effort } = &arguments.task;
+    let mut console = Console::new(POSITIONS_LEFT);
     // Mistakes in the files are worth knowing before a long run, not during it.
     let mut problems = Vec::new();
     source.for_each_input("epd", &mut console, &ProgressBar::hidden(), |console, input| {
@@ -37,7 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         return Ok(console.finish()?);
     }
 
-    let (mut engine, mut limits) = (arguments.effort.engine()?, arguments.effort.limits());
+    let (mut engine, mut limits) = (effort.engine()?, effort.limits());
     let (mut solved, mut points, mut most_points) = (0, 0, 0);
     console.progress.set_length(problems.len() as u64);
     for problem in &problems {

@@ -1,44 +1,53 @@
-//! One self-contained HTML page for any number of reviewed games.
+//! The page that shows games: the data that its scripts draw, and the single file of `ferz review --html`.
 //!
-//! The page is fixed text followed by one block of JSON for each game, which its script shows as text only.
-//! HTML needs no closing tags, so the file is a whole page after every game.
+//! The web page in `web/page` is made of the same scripts, markup and style. The file is their text, followed by
+//! blocks of JSON for each game. HTML needs no closing tags, so the file is a whole page after every game.
 
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::Path,
-};
+mod label;
+mod notes;
+mod sheet;
+mod step;
 
-use super::Report;
+pub use label::Label;
+pub use sheet::Sheet;
+pub use step::Step;
 
-const FIXED_TEXT: &str = concat!(
-    include_str!("page.html"),
-    include_str!("pieces.svg"),
-    "<style>\n",
-    include_str!("page.css"),
-    "</style>\n<script type=\"module\">\n",
-    include_str!("page.js"),
-    "</script>\n",
-);
+pub use super::report::Value;
 
-pub struct Page<'a> {
-    path: &'a Path,
-    file: Option<File>,
+/// Each comes after those that it imports. In the file they share one scope, so their top-level names must differ.
+const MODULES: [&str; 13] = [
+    include_str!("dom.js"),
+    include_str!("tree.js"),
+    include_str!("format.js"),
+    include_str!("address.js"),
+    include_str!("shapes.js"),
+    include_str!("board.js"),
+    include_str!("moves.js"),
+    include_str!("commentary.js"),
+    include_str!("summary.js"),
+    include_str!("picker.js"),
+    include_str!("navigation.js"),
+    include_str!("viewer.js"),
+    include_str!("file.js"),
+];
+
+/// All that comes before the games.
+pub fn opening() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    let markup =
+        [include_str!("file.html"), include_str!("viewer.html"), include_str!("pieces.svg")].concat();
+    let style = include_str!("viewer.css");
+    format!("{markup}<style>\n{style}</style>\n<script type=\"module\">\n{script}</script>\n")
 }
 
-impl<'a> Page<'a> {
-    /// An older file is left alone until there is a game to replace it with.
-    pub fn new(path: &'a Path) -> Self {
-        Self { path, file: None }
-    }
+/// One game, which has no sheet if it could not be read. The sheet stands apart so that it is parsed only when opened.
+pub fn entry(label: &Label, sheet: Option<&Sheet>) -> String {
+    block("label", label) + &sheet.map_or(String::new(), |sheet| block("sheet", sheet))
+}
 
-    pub fn add(&mut self, report: &Report) -> io::Result<()> {
-        // Without a `<`, nothing in the block can end it.
-        let json = serde_json::to_string(report)?.replace('<', "\\u003c");
-        let (file, head) = match &mut self.file {
-            Some(file) => (file, ""),
-            none => (none.insert(File::create(self.path)?), FIXED_TEXT),
-        };
-        file.write_all(format!("{head}<script type=\"application/json\">{json}</script>\n").as_bytes())
-    }
+fn block(class: &str, data: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(data).expect("plain data with names for keys");
+    // Without a `<`, nothing in the block can end it.
+    format!("<script type=\"application/json\" class=\"{class}\">{}</script>\n", json.replace('<', "\\u003c"))
 }

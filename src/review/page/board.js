@@ -1,0 +1,84 @@
+// The board: a position, the last move, arrows, and the evaluation bar at its side.
+
+/** @import {Notes, Side, Step, Value} from "./tree.js" */
+import { byId, find } from "./dom.js";
+import { markOf } from "./format.js";
+import { SQUARES, arrow, badge, disc, distance, ground, piece, piecesOf, tile, translation } from "./shapes.js";
+
+/** @typedef {{squares: string[], style: string}} Arrow */
+
+const SLIDE = { duration: 160, easing: "ease-out" };
+
+/** @param {"ground" | "lights" | "hints" | "army" | "arrows" | "badges" | "choice"} name */
+export const layer = name => find(name, SVGGElement);
+
+export class Board {
+  element = find("board", SVGSVGElement);
+  /** The side at the bottom. @type {Side} */
+  side = "white";
+  /** @type {Map<string, string>} */
+  pieces = new Map();
+
+  /** @param {Side} side */
+  face(side) {
+    this.side = side;
+    this.pieces = new Map();
+    byId("table").dataset.side = side;
+    layer("ground").replaceChildren(...SQUARES.flatMap(square => ground(this.corner(square), square)));
+  }
+
+  /**
+   * The top left corner of a square such as "e4".
+   * @param {string} square
+   */
+  corner(square) {
+    const index = this.side === "white" ? SQUARES.indexOf(square) : 63 - SQUARES.indexOf(square);
+    return { x: 100 * (index % 8), y: 100 * (index >> 3) };
+  }
+
+  /** @param {Step & Notes} step */
+  show(step) {
+    const [squares, mark] = [step.move?.squares ?? [], markOf(step)];
+    layer("lights").replaceChildren(
+      ...squares.map(square => tile(this.corner(square), `trail ${mark.style}`, square)),
+      ...(step.check ? [disc(this.corner(step.check), 42, "check", step.check)] : []),
+    );
+    layer("badges").replaceChildren(...(mark.sign && squares[1] ? [badge(this.corner(squares[1]), mark)] : []));
+    this.#place(piecesOf(step.fen));
+    this.element.setAttribute("aria-label", `Position: ${step.fen}`);
+  }
+
+  /** @param {Arrow[]} arrows */
+  showArrows(arrows) {
+    const shapes = arrows.map(({ squares: [from, to], style }) => arrow(this.corner(from), this.corner(to), style));
+    layer("arrows").replaceChildren(...shapes);
+  }
+
+  /** @param {Value} [value] */
+  showValue(value) {
+    byId("gauge").classList.toggle("idle", !value);
+    if (value) byId("white-share").style.height = `${value.white_chances}%`;
+  }
+
+  /**
+   * A piece that has appeared slides in from the nearest square that its like has left.
+   * @param {Map<string, string>} pieces
+   */
+  #place(pieces) {
+    const left = [...this.pieces].filter(([square, letter]) => pieces.get(square) !== letter);
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    /** @param {string} square */
+    const stays = square => pieces.has(square) && pieces.get(square) === this.pieces.get(square);
+    for (const shape of [...layer("army").children]) {
+      if (!stays(shape.getAttribute("data-square") ?? "")) shape.remove();
+    }
+    for (const [square, letter] of [...pieces].filter(([square]) => !stays(square))) {
+      const end = this.corner(square);
+      const shape = layer("army").appendChild(piece(end, letter, square));
+      const starts = left.filter(([, other]) => other === letter).map(([from]) => this.corner(from));
+      const [start] = starts.sort((a, b) => distance(a, end) - distance(b, end));
+      if (start && !isCalm) shape.animate({ transform: [translation(start), translation(end)] }, SLIDE);
+    }
+    this.pieces = pieces;
+  }
+}

@@ -1,0 +1,93 @@
+// Moving freely on the web page, with and without the engine.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PHONE, SCHOLARS_MATE, visit } from "./page-harness.js";
+
+const movetext = async user => (await user.pgn()).replace(/^(\[.*?"\] )*/, "");
+
+test("other moves become variations, which can be promoted, deleted and restored", async t => {
+  const user = await visit(t);
+  await user.clickSquares("g1");
+  assert.deepEqual(await user.squares(".target"), ["f3", "h3"]);
+  await user.drag("e2", "e5");
+  assert.equal(await user.count("#moves button"), 0);
+  await user.drag("e2", "e4");
+  await user.type("e5", "Nf3");
+  await user.press("ArrowLeft", "ArrowLeft");
+  await user.clickSquares("c7", "c5", "g1", "f3");
+  await user.press("ArrowLeft");
+  await user.type("c3");
+  assert.equal(await movetext(user), "1. e4 e5 (1... c5 2. Nf3 (2. c3)) 2. Nf3 *");
+
+  await user.click("1… c5");
+  await user.click("Promote");
+  assert.equal(await movetext(user), "1. e4 c5 (1... e5 2. Nf3) 2. Nf3 (2. c3) *");
+  await user.click("Delete");
+  assert.equal(await movetext(user), "1. e4 e5 2. Nf3 *");
+  await user.click("Undo");
+  assert.equal(await movetext(user), "1. e4 c5 (1... e5 2. Nf3) 2. Nf3 (2. c3) *");
+});
+
+test("a change keeps the game's notes, and a finished game keeps its end", async t => {
+  const user = await visit(t);
+  const notes = "{First.} 1. e4 $1 {[%clk 0:01:00] Good.} ({Or} 1. d4 -- 2. c4) 1... e5";
+  await user.open(`[Custom "Kept"] ${notes} 1-0`);
+  await user.press("End");
+  await user.type("Nf3", "Nc6");
+  assert.equal(await user.pgn(), `[Custom "Kept"] ${notes} (1... e5 2. Nf3 Nc6) 1-0`);
+});
+
+test("the engine shows its lines, arrows and evaluation, and follows the board", async t => {
+  const user = await visit(t);
+  await user.open("6k1/5ppp/8/8/8/8/8/R3K3 w - -");
+  await user.press("e");
+  await user.sees("#lines p:nth-child(3) button");
+  assert.equal(await user.text("#lines p:first-child"), "#11. Ra8#");
+  assert.equal(await user.count(".arrow.engine"), 3);
+  assert.equal(await user.page.locator("#white-share").evaluate(share => share.style.height), "100%");
+
+  await user.drag("e1", "e2");
+  await user.sees("#lines p:first-child", "1… ");
+  await user.page.selectOption("#line-count", "1");
+  await user.press("ArrowLeft");
+  await user.page.click("#lines button:text('Ra8#')");
+  assert.deepEqual([await user.text("#depth"), await user.count("#lines p")], ["No legal move", 1]);
+  assert.equal(await movetext(user), "1. Ke2 (1. Ra8#) *");
+  await user.press("e");
+  assert.equal(await user.count("#lines p, .arrow"), 0);
+});
+
+test("a promotion is chosen or called off, and the king castles either way", async t => {
+  const user = await visit(t);
+  await user.open("r3k3/7P/8/8/8/8/1p6/4K2R w Kq - 0 1");
+  await user.drag("e1", "g1");
+  await user.drag("e8", "a8");
+  await user.drag("h7", "h8");
+  assert.deepEqual(await user.squares("#choice .piece"), ["h5", "h6", "h7", "h8"]);
+  await user.clickSquares("a4", "h7", "h8", "h7");
+  await user.press("f");
+  await user.clickSquares("b2", "b1", "b1");
+  assert.equal(await movetext(user), "1. O-O O-O-O 2. h8=N b1=Q *");
+});
+
+test("on a phone, pieces are moved by tap and by drag", async t => {
+  const user = await visit(t, { device: PHONE });
+  for (const square of ["e2", "e4"]) await user.page.touchscreen.tap(...(await user.centre(square)));
+  const finger = await user.page.context().newCDPSession(user.page);
+  for (const [type, square] of [["touchStart", "e7"], ["touchMove", "e6"], ["touchMove", "e5"]]) {
+    const [x, y] = await user.centre(square);
+    await finger.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
+  }
+  await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await user.sees("#played", "1… e5");
+  assert.deepEqual(await user.page.evaluate(() => [document.documentElement.scrollWidth, scrollY]), [390, 0]);
+});
+
+test("a mistyped move gets the library's reason, and stays in its field", async t => {
+  const user = await visit(t);
+  await user.open(SCHOLARS_MATE);
+  await user.press("m", "K", "e", "3", "Enter");
+  assert.equal(await user.text("#notice p"), "'Ke3' is illegal: the king on e1 cannot reach e3");
+  assert.equal(await user.page.inputValue("#typed"), "Ke3");
+});
