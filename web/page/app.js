@@ -27,7 +27,6 @@ async function start() {
   keepSettings();
 
   const [ferz, shelf] = await Promise.all([loadFerz(), Shelf.open()]);
-  const address = readAddress();
   const [desk, engine, reviewer] = [new Desk(shelf), new Engine(ferz.url), new Reviewer(ferz.module)];
   const [analysis, retry] = [new Analysis(desk, engine), new Retry(desk, reviewer)];
   const review = new Review(desk, reviewer);
@@ -42,8 +41,14 @@ async function start() {
     analysis.turnOn();
   };
 
-  desk.follow(address);
   addEventListener("hashchange", () => desk.follow(readAddress()));
+  try {
+    desk.follow(readAddress());
+  } catch (error) {
+    // One game that will not open must not lock the user out of the others.
+    desk.open(Desk.blank());
+    complain(error);
+  }
 }
 
 addEventListener("error", ({ error, message }) => complain(error ?? message));

@@ -5,6 +5,7 @@
 /** @import {Ruling, Tags} from "./rules.js" */
 import { Clock } from "./clock.js";
 import { byId, find } from "./dom.js";
+import { numbered } from "./format.js";
 import * as rules from "./rules.js";
 import { endOf, pathTo } from "./tree.js";
 
@@ -64,8 +65,8 @@ export class Match {
 
   show() {
     const isUsersTurn = this.#last.turn === this.#side;
-    const prompt = this.allowsMove() ? "Your move" : "Your move, at the end of the game";
-    byId("turn").textContent = isUsersTurn ? prompt : "Ferz is thinking…";
+    const after = this.#last.move ? `, after ${numbered(this.#last)}` : "";
+    byId("turn").textContent = isUsersTurn ? `Your move${after}` : "Ferz is thinking…";
     this.#claim = isUsersTurn ? rules.claim(this.#last) : null;
     find("claim", HTMLButtonElement).disabled = !this.#claim;
     find("take-back", HTMLButtonElement).disabled = !this.#usersLastMove();

@@ -10,6 +10,8 @@ const MAX_MEBIBYTES = 64;
 const MAX_GAMES = 100_000;
 /** How long reading goes on, in milliseconds, before the page gets a turn. */
 const TURN = 30;
+/** The page stands still while so many games are handed to the browser. */
+const SAVED_AT_ONCE = 250;
 
 /** The user has to say which encoding it is: several would give words, and all but one the wrong ones. */
 export class EncodingError extends Error {}
@@ -57,6 +59,10 @@ export async function shelve(shelf, games) {
   const fromSameFile = shelf.list().filter(({ label }) => label.file === games[0].label.file);
   const known = new Map(fromSameFile.map(game => [key(game), game]));
   const shelved = games.map(game => known.get(key(game)) ?? game);
-  await shelf.save(games.filter((game, index) => game === shelved[index]));
+  const added = games.filter((game, index) => game === shelved[index]);
+  // From the end, so that the file's first game is the latest, which a new visit opens.
+  for (let end = added.length; end > 0; end -= SAVED_AT_ONCE) {
+    await shelf.save(added.slice(Math.max(end - SAVED_AT_ONCE, 0), end));
+  }
   return shelved;
 }

@@ -57,6 +57,12 @@ export class Shelf {
       const opening = indexedDB.open("ferz", VERSION);
       opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "revision" });
       shelf.#database = await outcome(opening);
+      // A later version, opened in another tab, would otherwise wait for this one for ever.
+      shelf.#database.onversionchange = () => {
+        shelf.#database?.close();
+        shelf.#database = undefined;
+        warn("a later version of the page is open, so reload this one");
+      };
       /** @type {Game[]} */
       const stored = await outcome(shelf.#database.transaction(STORE).objectStore(STORE).getAll());
       for (const game of stored.sort(byLatestChange)) {

@@ -91,3 +91,16 @@ test("a mistyped move gets the library's reason, and stays in its field", async 
   assert.equal(await user.text("#notice p"), "'Ke3' is illegal: the king on e1 cannot reach e3");
   assert.equal(await user.page.inputValue("#typed"), "Ke3");
 });
+
+test("a variation past the limit of nesting is refused, and the game stays as it was", async t => {
+  const user = await visit(t);
+  const knights = ["Nf3", "Nf6", "Ng1", "Ng8"];
+  const variations = Array.from({ length: 200 }, (_, ply) => `(${knights[ply % 4]} ${ply % 2 ? "a3" : "a6"}`);
+  await user.open(`h3 ${variations.join(" ")}${")".repeat(200)} *`);
+  const pgn = await user.pgn();
+  await user.page.goto(user.page.url().replace(/ply=.*/, `ply=0${".1.1".repeat(200)}`));
+  await user.sees("#played", "100… Ng8");
+  await user.type("b3");
+  assert.equal(await user.text("#notice p"), "variations are nested deeper than the limit of 200");
+  assert.equal(await user.pgn(), pgn);
+});

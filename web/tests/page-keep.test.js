@@ -141,3 +141,14 @@ test("a file of 1,000 games is listed once, searched, kept and removed", async t
   await user.click("Games");
   assert.equal(await user.text("#count"), "999 of 999");
 });
+
+test("games that a later version has stored are left alone, and the page says that it cannot keep its own", async t => {
+  const user = await visit(t);
+  await user.page.evaluate(() => new Promise(resolve => (indexedDB.open("ferz", 2).onsuccess = () => resolve())));
+  await user.sees("#notice", "a later version of the page is open");
+  await user.reload();
+  await user.sees("#notice", "This browser will not keep your games");
+  await user.type("e4");
+  assert.match(await user.pgn(), /1\. e4 \*$/);
+  assert.deepEqual(await user.page.evaluate(() => indexedDB.databases()), [{ name: "ferz", version: 2 }]);
+});

@@ -53,7 +53,8 @@ test("Ferz opens a game of Chess960, which survives a take-back and a reload, an
   assert.equal(await user.fen(), before);
 
   await user.reload();
-  assert.deepEqual([await user.fen(), await user.text("#turn")], [before, "Your move"]);
+  assert.equal(await user.fen(), before);
+  assert.match(await user.text("#turn"), /^Your move, after 1\. /);
   assert.equal(await user.page.getAttribute("#table", "data-side"), "black");
   await user.type("a6");
   await awaitTurn(user, 3);

@@ -74,8 +74,8 @@ export const prose = (comments = []) => comments.join(" ").replace(/\[%[^[\]]*\]
  */
 export function drawnArrows({ words = [] }) {
   const commands = words.join(" ").match(/\[%cal [^[\]]*\]/g) ?? [];
-  const arrows = [...commands.join().matchAll(/([GRYB])([a-h][1-8])([a-h][1-8])/g)];
-  return arrows.map(([, colour, from, to]) => ({ squares: [from, to], style: `drawn ${colour}` }));
+  const arrows = new Set(commands.join().match(/[GRYB]([a-h][1-8]){2}/g));
+  return [...arrows].map(arrow => ({ squares: [arrow.slice(1, 3), arrow.slice(3)], style: `drawn ${arrow[0]}` }));
 }
 
 /** @param {Side} side */

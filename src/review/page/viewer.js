@@ -56,11 +56,12 @@ export class Viewer {
     this.board.showArrows(this.arrows());
     this.board.showValue(valueOf(node));
     showCommentary(this.tree, node, this.#choose);
-    this.#moves.select(node);
     this.#summary.select(node);
     this.#enableButtons();
     writeAddress(this.id, node);
     this.onMove();
+    // Last, as all the rest may change the height of the list.
+    this.#moves.select(node);
   }
 
   redraw() {
