@@ -43,7 +43,8 @@ dist:
 	$(BUILD)
 	rm -rf $(STAGE) $(STAGE).*
 	.ci/licences $(STAGE)/licences Cargo.toml $(TARGET)
-	cp -R $(BINARY) README.md CHANGELOG.md LICENSE docs $(STAGE)
+	cp $(BINARY) $(STAGE)
+	tar cf - LICENSE *.md docs tuning/*.md tuning/openings/README.md tests/data/README.md | tar xf - -C $(STAGE)
 	mv $(STAGE)/docs/GPL-3.0.txt $(STAGE)/licences
 	cd target/dist && $(if $(SUFFIX),zip -qr $(PACKAGE).zip,tar czf $(PACKAGE).tar.gz) $(PACKAGE)
 

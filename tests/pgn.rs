@@ -68,6 +68,12 @@ fn check_games(folder: &Path) {
 }
 
 #[test]
+fn a_reader_can_be_used_inside_catch_unwind() {
+    let reader = PgnReader::new("1. e4 * 1. d4 *".as_bytes());
+    assert_eq!(std::panic::catch_unwind(|| reader.count()).ok(), Some(2));
+}
+
+#[test]
 fn annotations_keep_their_order_and_their_text() {
     let game = "[Event \"A \\\"big\\\" one\"]\n[Site \"C:\\\\games\"]\n\n\
         {First.} 1. e4 $1 {Two\nlines} {and more} ({Or} 1. d4 d5 (1... -- 2. e4) 2. c4)\n\

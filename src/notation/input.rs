@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, ErrorKind, Read},
+    panic::AssertUnwindSafe,
     str::FromStr,
 };
 
@@ -41,8 +42,9 @@ pub(super) struct Input<R> {
     lines_consumed: u64,
     follows_cr: bool,
     is_exhausted: bool,
-    /// An error that waits until the text before it has been read.
-    failure: Option<io::Error>,
+    /// An error that waits until the text before it has been read. It is only ever handed on, so it does not keep
+    /// a reader from being unwind safe.
+    failure: AssertUnwindSafe<Option<io::Error>>,
 }
 
 impl<R: Read> Input<R> {
@@ -60,7 +62,7 @@ impl<R: Read> Input<R> {
             lines_consumed: 0,
             follows_cr: false,
             is_exhausted: false,
-            failure: None,
+            failure: AssertUnwindSafe(None),
         }
     }
 
@@ -102,7 +104,7 @@ impl<R: Read> Input<R> {
                 Ok(length) => self.append(&chunk[..length]),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
-                    self.failure = Some(error);
+                    *self.failure = Some(error);
                     break;
                 }
             }

@@ -45,7 +45,10 @@ macro_rules! tunables {
     };
 }
 
-// name = default, range, step. Margins are in the network's units, reductions in 1/1024 plies.
+// name = default, range, step.
+//
+// Margins are in the network's units, and exchange thresholds in those of `exchange::value`. Late move and null move
+// reductions, with `mating_reduction` and `hindsight_deepen_reduction`, are in 1/1024 plies; the others in whole ones.
 tunables! {
     // Aspiration windows
     aspiration_depth = 4, 2..=8, 1;

@@ -130,6 +130,7 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// Whether to skip a move, which may also raise the node's best score and drop later moves from the picker.
     /// Never before some move has avoided a loss, or the search would claim false mates.
+    /// Unlike `prune_node`, it also runs at PV nodes, and in check, where the node has no evaluation.
     #[inline(always)]
     pub fn prune_move(&self, node: &mut Node, candidate: &Candidate, picker: &mut Picker) -> bool {
         let (position, mv) = (self.position(), candidate.mv);

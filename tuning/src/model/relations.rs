@@ -8,7 +8,7 @@ use ferz::internals::{Block, ByteBlock, Isa, RELATIONS};
 
 use super::{
     optimiser::{Parameter, Step},
-    picks::{self, Pick},
+    picks::{self, Lanes, Pick},
     rounding::{ONE, TERMS},
     row::Row,
 };
@@ -17,6 +17,8 @@ use super::{
 const MAX_WEIGHT: f32 = i8::MAX as f32 / ONE;
 /// A side's inputs come in groups of this many, which makes for fewer turns of the loop.
 const GROUP: usize = 4;
+
+const _: () = assert!(RELATIONS < ByteBlock::REACH - 1, "a pick must reach every row, and the row of zeros");
 
 /// The relations of each side of a batch, and the other way round.
 #[derive(Default)]
