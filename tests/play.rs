@@ -158,3 +158,33 @@ fn a_game_with_no_move_leaves_no_file() {
     ferz(&["play", "--pgn", folder.path().join("game.pgn").to_str().unwrap()], "quit\n").success();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_resumed_game_knows_which_side_is_ferz_and_its_strength() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("old.pgn");
+    for (tags, expected) in [
+        (r#"[White "You"] [Black "Ferz"]"#, "White against Ferz at full strength"),
+        (r#"[White "You"] [Black "Ferz at 800"] [BlackElo "800"]"#, "White against Ferz at 800 Elo"),
+        (r#"[White "Ferz 0.2.0"] [Black "Ferz fan"] [WhiteElo "900"]"#, "Black against Ferz at 900 Elo"),
+        (r#"[Black "Ferz 0.2.0"] [BlackElo "0"]"#, "White against Ferz at 600 Elo"),
+    ] {
+        fs::write(&file, format!("{tags} 1. e4 e5 *")).unwrap();
+        let (output, _) = session(&["--resume", file.to_str().unwrap()], "");
+        assert!(output.contains(expected), "{tags}: {output}");
+    }
+}
+
+#[test]
+fn a_resignation_that_draws_says_why() {
+    let (output, pgn) = session(&["--fen", "4k3/8/8/8/8/8/8/R3K3 w - -"], "resign\n");
+    assert!(output.contains("You resign, but Ferz cannot mate: 1/2-1/2."), "{output}");
+    assert_eq!(pgn.result(), Some(Outcome::Draw));
+}
+
+#[test]
+fn no_part_of_an_overlong_line_is_obeyed() {
+    let (output, pgn) = session(&[], format!("e4{}d4\nresign", " ".repeat(1000)));
+    assert!(output.contains("longer than the limit of 1000 bytes"), "{output}");
+    assert_eq!((pgn.game().moves().len(), pgn.result()), (0, Some(Outcome::Win(Color::Black))));
+}

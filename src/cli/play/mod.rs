@@ -22,6 +22,8 @@ use ferz::{
 use self::{record::Record, table::Table};
 
 const DEFAULT_ELO: u32 = 1500;
+const MIN_ELO: u32 = 600;
+const MAX_ELO: u32 = 2800;
 
 /// Play a game against Ferz, which is saved as PGN after every move
 #[derive(clap::Args)]
@@ -30,7 +32,7 @@ pub struct Arguments {
     #[arg(long, alias = "colour", value_name = "white|black")]
     color: Option<Color>,
     /// Ferz's rating, from 600 to 2800 [default: 1500]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(600..=2800))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(i64::from(MIN_ELO)..=i64::from(MAX_ELO)))]
     elo: Option<u32>,
     /// Ferz plays as well as it can
     #[arg(long, conflicts_with = "elo")]
@@ -59,12 +61,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let start = arguments.start()?;
     // A game that is resumed keeps its sides, strength and name, unless the arguments give others.
     let tag = |name: String| start.tag(&name).map(ToString::to_string);
-    let is_ferz = |side: &Color| tag(side.to_string()).is_some_and(|name| name.starts_with("Ferz "));
+    let is_ferz = |side: &Color| tag(side.to_string()).is_some_and(|name| names_ferz(&name));
     let earlier_side = [Color::White, Color::Black].into_iter().rfind(is_ferz);
     let user = arguments.color.or(earlier_side.map(|side| !side));
     let user = user.unwrap_or(start.game().position().side_to_move());
     let earlier_elo = earlier_side.map_or(Some(DEFAULT_ELO), |side| tag(format!("{side}Elo"))?.parse().ok());
-    let elo = arguments.elo.or(earlier_elo).filter(|_| !arguments.full_strength);
+    let elo = arguments
+        .elo
+        .or(earlier_elo.map(|elo| elo.clamp(MIN_ELO, MAX_ELO)))
+        .filter(|_| !arguments.full_strength);
     let name = arguments.name.clone().or_else(|| tag((!earlier_side?).to_string()));
 
     let mut engine = Engine::new()?;
@@ -93,6 +98,14 @@ impl Arguments {
         let (position, variant) = given.unwrap_or((Position::default(), Variant::Standard));
         Ok(PgnGame::new(Game::new(position), variant))
     }
+}
+
+/// As this command or the web page writes it: `Ferz 0.2.0`, `Ferz at 1200` or `Ferz`.
+fn names_ferz(name: &str) -> bool {
+    matches!(
+        name.trim_end_matches(|sign: char| sign.is_ascii_digit() || sign == '.'),
+        "Ferz" | "Ferz " | "Ferz at "
+    )
 }
 
 fn unfinished_game(path: &Path) -> Result<PgnGame> {

@@ -1,6 +1,6 @@
 //! The dialogue of a game: the board, the prompt and what each answer does.
 
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use anyhow::{Context, Result};
 use ferz::{
@@ -20,6 +20,8 @@ Type a move, such as e4, Nf3, exd5, O-O or e8=Q, or one of these:
   resign        give up
   quit          leave the game for later";
 
+const MAX_LINE_BYTES: u64 = 1000;
+
 pub struct Table {
     pub record: Record,
     pub game: Game,
@@ -38,7 +40,7 @@ enum Answer {
 }
 
 impl Table {
-    pub fn play(mut self, input: impl BufRead, mut output: impl Write) -> Result<()> {
+    pub fn play(mut self, mut input: impl BufRead, mut output: impl Write) -> Result<()> {
         let file = self.record.path.display().to_string();
         let options = self.engine.options();
         let strength =
@@ -46,13 +48,11 @@ impl Table {
         writeln!(output, "You play {} against Ferz at {strength}. The game is saved in {file}.", self.user)?;
         writeln!(output, "Type a move, such as e4 or Nf3, or 'help'.")?;
 
-        let mut lines = input.split(b'\n');
         while self.await_user(&mut output)? {
             loop {
                 write!(output, "{} ", move_number(self.game.position()))?;
                 output.flush()?;
-                let line = lines.next().transpose()?;
-                match line.map_or(Answer::Left, |line| self.obey(&String::from_utf8_lossy(&line))) {
+                match self.hear(&mut input)? {
                     Answer::Remark(remark) => writeln!(output, "{remark}")?,
                     Answer::Changed => break,
                     Answer::Ended(outcome, how) => {
@@ -86,6 +86,18 @@ impl Table {
         Ok(!is_over)
     }
 
+    fn hear(&mut self, input: &mut impl BufRead) -> io::Result<Answer> {
+        let mut line = Vec::new();
+        let length = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)? as u64;
+        if length > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            return Ok(Answer::Remark(format!(
+                "No: the line is longer than the limit of {MAX_LINE_BYTES} bytes."
+            )));
+        }
+        Ok(if length == 0 { Answer::Left } else { self.obey(&String::from_utf8_lossy(&line)) })
+    }
+
     fn obey(&mut self, line: &str) -> Answer {
         let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let answer = match (word.to_lowercase().as_str(), rest.trim()) {
@@ -94,7 +106,7 @@ impl Table {
             ("board", "") => Ok(Answer::Remark(diagram(self.game.position(), self.user))),
             ("undo", "") => self.take_back(),
             ("draw", announced) => self.claim(announced),
-            ("resign", "") => self.rule_on(Incident::Resignation(self.user), "You resign"),
+            ("resign", "") => self.resign(),
             ("quit" | "exit", "") => Ok(Answer::Left),
             _ => self.make(line.trim()),
         };
@@ -124,16 +136,18 @@ impl Table {
         Ok(Answer::Changed)
     }
 
+    fn resign(&self) -> Result<Answer> {
+        let outcome = self.game.rule_on(Incident::Resignation(self.user))?;
+        let how = if outcome == Outcome::Draw { "You resign, but Ferz cannot mate" } else { "You resign" };
+        Ok(Answer::Ended(outcome, how))
+    }
+
     fn claim(&mut self, announced: &str) -> Result<Answer> {
         let mv: Option<Move> =
             (!announced.is_empty()).then(|| self.game.position().parse_san(announced)).transpose()?;
-        let answer = self.rule_on(mv.map_or(Incident::Claim, Incident::ClaimWith), "Your claim is right")?;
+        let outcome = self.game.rule_on(mv.map_or(Incident::Claim, Incident::ClaimWith))?;
         mv.map(|mv| self.game.play(mv)).transpose()?;
-        Ok(answer)
-    }
-
-    fn rule_on(&self, incident: Incident, how: &'static str) -> Result<Answer> {
-        Ok(Answer::Ended(self.game.rule_on(incident)?, how))
+        Ok(Answer::Ended(outcome, "Your claim is right"))
     }
 }
 
