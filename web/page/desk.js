@@ -68,8 +68,7 @@ export class Desk {
 
   /** @param {Mode} mode */
   enter(mode) {
-    // Whatever went wrong while loading is still news.
-    if (this.mode.name !== "loading") dismiss();
+    dismiss();
     this.mode.leave?.();
     this.mode = mode;
     document.body.dataset.mode = mode.name;

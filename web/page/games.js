@@ -21,7 +21,7 @@ export function offerGames(desk) {
     const ids = entries.map(({ id }) => id);
     if (ids.includes(desk.game.id)) desk.open(Desk.blank());
     desk.shelf.remove(ids);
-    show();
+    show(picker.query);
   }
 
   picker.controls = entry => {

@@ -36,6 +36,7 @@ function newGame(desk) {
     Date: today(),
     [sideName(side)]: "You",
     [sideName(opponent(side))]: elo ? `Ferz at ${elo}` : "Ferz",
+    ...(elo && { [`${sideName(opponent(side))}Elo`]: elo }),
     TimeControl: timeControl || "-",
   });
   const [time, increment] = timeControl.split("+").map(seconds => 1000 * Number(seconds));

@@ -5,8 +5,12 @@ import { button, byId, html } from "./dom.js";
 /** @param {unknown} error */
 export const messageOf = error => (error instanceof Error ? error.message : String(error));
 
+/** The warning that the user has yet to close. */
+let standing = "";
+
 export function dismiss() {
-  byId("notice").hidden = true;
+  if (!standing) byId("notice").hidden = true;
+  else if (byId("notice").firstChild?.textContent !== standing) notify(standing);
 }
 
 /**
@@ -15,13 +19,26 @@ export function dismiss() {
  * @param {() => void} [undo]
  */
 export function notify(text, undo) {
+  const close = () => {
+    if (text === standing) standing = "";
+    dismiss();
+  };
   byId("notice").replaceChildren(
     html("p", {}, text),
     ...(undo ? [button({}, undo, "Undo")] : []),
-    button({ class: "close", "aria-label": "Close" }, dismiss, "×"),
+    button({ class: "close", "aria-label": "Close" }, close, "×"),
   );
   byId("notice").hidden = false;
 }
 
 /** @param {unknown} error */
 export const complain = error => notify(messageOf(error));
+
+/**
+ * It stays until it is closed, whatever else happens.
+ * @param {string} text
+ */
+export function warn(text) {
+  standing = text;
+  notify(text);
+}

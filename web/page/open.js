@@ -13,6 +13,8 @@ export function offerOpening(desk, showGames) {
   const [dialog, form] = [find("open-dialog", HTMLDialogElement), find("open-form", HTMLFormElement)];
   const [pasted, chooser] = [find("pasted", HTMLTextAreaElement), find("file", HTMLInputElement)];
   const [encoding, submit] = [find("encoding", HTMLSelectElement), find("read", HTMLButtonElement)];
+  /** Whether the page, and not the user, has chosen the encoding. */
+  let isSuggested = false;
 
   /** @type {(text: string, style?: string) => void} */
   function say(text, style = "") {
@@ -35,25 +37,34 @@ export function offerOpening(desk, showGames) {
       desk.open(games.find(game => game.pgn) ?? games[0]);
       if (games.length > 1) showGames(games[0].label.file ?? "");
     } catch (error) {
-      if (error instanceof EncodingError) encoding.value = "windows-1252";
+      if (error instanceof EncodingError) [encoding.value, isSuggested] = ["windows-1252", true];
       say(messageOf(error), "error");
     } finally {
       submit.disabled = false;
     }
   }
 
+  /** An encoding that was suggested for the last file would garble this one without a word. */
+  function openAnother() {
+    if (isSuggested) [encoding.value, isSuggested] = ["", false];
+    open();
+  }
+
   /** @param {DataTransfer | null} data */
   function receive(data) {
     if (!data || (data.files.length === 0 && !data.getData("text").trim())) return;
     if (data.files.length > 1) return say("Open one file at a time.", "error");
-    form.reset();
+    // What is dropped on the dialog is read with the choices that it shows.
+    if (!dialog.open) form.reset();
+    chooser.value = "";
     if (data.files.length > 0) chooser.files = data.files;
     else pasted.value = data.getData("text");
-    open();
+    openAnother();
   }
 
   byId("open").onclick = () => say("");
-  chooser.onchange = () => chooser.files?.length && open();
+  chooser.onchange = () => chooser.files?.length && openAnother();
+  encoding.onchange = () => (isSuggested = false);
   pasted.oninput = () => (chooser.value = "");
   form.onsubmit = event => {
     event.preventDefault();

@@ -2,7 +2,7 @@
 
 /** @import {Label} from "./picker.js" */
 /** @import {Side} from "./tree.js" */
-import { messageOf, notify } from "./notice.js";
+import { messageOf, warn } from "./notice.js";
 
 /**
  * @typedef {object} Terms Those of a game against Ferz that is still going on.
@@ -43,7 +43,10 @@ const outcome = request =>
 const byLatestChange = (a, b) => (b.changed ?? 0) - (a.changed ?? 0);
 
 /** @param {unknown} error */
-const warn = error => notify(`This browser will not keep your games, so save them as PGN: ${messageOf(error)}`);
+function warnOfLoss(error) {
+  const isFull = error instanceof Error && error.name === "QuotaExceededError";
+  warn(`This browser will not keep your games, so save them as PGN: ${isFull ? "its storage is full" : messageOf(error)}`);
+}
 
 export class Shelf {
   /** @type {Map<string, Game>} */
@@ -61,7 +64,7 @@ export class Shelf {
       shelf.#database.onversionchange = () => {
         shelf.#database?.close();
         shelf.#database = undefined;
-        warn("a later version of the page is open, so reload this one");
+        warnOfLoss("a later version of the page is open, so reload this one");
       };
       /** @type {Game[]} */
       const stored = await outcome(shelf.#database.transaction(STORE).objectStore(STORE).getAll());
@@ -70,7 +73,7 @@ export class Shelf {
         shelf.games.set(game.id, game);
       }
     } catch (error) {
-      warn(error);
+      warnOfLoss(error);
     }
     return shelf;
   }
@@ -108,13 +111,19 @@ export class Shelf {
    * @type {(games: Game[], oldRevisions: (string | undefined)[]) => Promise<void>}
    */
   async #write(games, oldRevisions) {
-    const transaction = this.#database?.transaction(STORE, "readwrite");
-    if (!transaction) return;
-    for (const game of games) transaction.objectStore(STORE).put(game);
-    for (const revision of oldRevisions) if (revision) transaction.objectStore(STORE).delete(revision);
-    // Otherwise the browser would wait to hear from the page, which may be reloading.
-    transaction.commit();
-    transaction.onabort = () => warn(transaction.error);
-    await new Promise(resolve => ["complete", "abort"].forEach(end => transaction.addEventListener(end, resolve)));
+    try {
+      const transaction = this.#database?.transaction(STORE, "readwrite");
+      if (!transaction) return;
+      for (const game of games) transaction.objectStore(STORE).put(game);
+      for (const revision of oldRevisions) if (revision) transaction.objectStore(STORE).delete(revision);
+      // Otherwise the browser would wait to hear from the page, which may be reloading.
+      transaction.commit();
+      await new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error);
+      });
+    } catch (error) {
+      warnOfLoss(error);
+    }
   }
 }

@@ -7,10 +7,10 @@
 /** @import {TreeNode} from "./tree.js" */
 import { plyOf } from "./address.js";
 import { button, byId } from "./dom.js";
-import { numbered, sideName } from "./format.js";
+import { numbered, prose, sideName } from "./format.js";
 import { notify } from "./notice.js";
 import { mistakesOf } from "./retry.js";
-import { SIDES, branchesTo, endOf, siblingsOf } from "./tree.js";
+import { SIDES, branchesTo, endOf, lineFrom, siblingsOf } from "./tree.js";
 
 export class Study {
   name = "study";
@@ -44,11 +44,18 @@ export class Study {
 
   show() {
     this.#analysis.show();
+    byId("commentary").classList.toggle("telling", this.#hasMuchToTell());
     byId("actions").replaceChildren(...this.#gameActions(), ...this.#moveActions());
   }
 
   leave() {
     this.#analysis.stop();
+  }
+
+  /** Of a whole game, and not of each move, so that a phone's panels do not keep changing places. */
+  #hasMuchToTell() {
+    const { node, tree: { root, ending } } = this.#desk.viewer;
+    return lineFrom(root).some(step => step.accuracies || prose(step.words)) || (ending !== null && node === endOf(root));
   }
 
   /** @param {string[]} moves */

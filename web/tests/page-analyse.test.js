@@ -38,6 +38,23 @@ test("a change keeps the game's notes, and a finished game keeps its end", async
   assert.equal(await user.pgn(), `[Custom "Kept"] ${notes} (1... e5 2. Nf3 Nc6) 1-0`);
 });
 
+test("a change keeps a glyph that stands before a variation's first move", async t => {
+  const user = await visit(t);
+  await user.open("1. e4 ($142 1. d4) *");
+  await user.type("c4");
+  assert.equal(await movetext(user), "1. e4 (1. d4 $142) (1. c4) *");
+});
+
+test("a game that loses its end loses the tag's account of it", async t => {
+  const user = await visit(t);
+  await user.open('[Termination "time forfeit"] 1. f3 e5 2. g4 a6 1-0');
+  await user.press("End");
+  await user.click("Delete");
+  assert.match(await user.pgn(), /\[Termination "unterminated"\] .* 2\. g4 \*$/);
+  await user.type("Qh4");
+  assert.match(await user.pgn(), /\[Termination "normal"\] .* Qh4# 0-1$/);
+});
+
 test("the engine shows its lines, arrows and evaluation, and follows the board", async t => {
   const user = await visit(t);
   await user.open("6k1/5ppp/8/8/8/8/8/R3K3 w - -");

@@ -152,3 +152,49 @@ test("games that a later version has stored are left alone, and the page says th
   assert.match(await user.pgn(), /1\. e4 \*$/);
   assert.deepEqual(await user.page.evaluate(() => indexedDB.databases()), [{ name: "ferz", version: 2 }]);
 });
+
+test("when the storage is full, the page says so until the user has closed the warning", async t => {
+  const user = await visit(t);
+  const browser = await user.page.context().newCDPSession(user.page);
+  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(user.page.url()).origin, quotaSize: 1 });
+  await user.open(GAME);
+  assert.ok(await user.page.isVisible("#notice"));
+  await user.type("Ke3");
+  await user.click("Analyse");
+  assert.ok(await user.page.isVisible("#notice"));
+  assert.match(await user.text("#notice p"), /save them as PGN: its storage is full$/);
+  await user.page.click("#notice .close");
+  assert.ok(await user.page.isHidden("#notice"));
+});
+
+test("an encoding that the page suggested for one file is not used for the next", async t => {
+  const user = await visit(t);
+  await user.openFile("western.pgn", Buffer.from(GAME, "latin1"));
+  await user.sees("#open-status", "western.pgn is not in Unicode");
+  await user.press("Escape");
+  await user.openFile("unicode.pgn", GAME);
+  await user.page.locator("#open-dialog").waitFor({ state: "hidden" });
+  assert.equal(await user.text("#white"), "Müller");
+});
+
+test("a file that is dropped on the dialog is read with its piece letters", async t => {
+  const user = await visit(t);
+  await user.click("Open");
+  await user.page.fill("#letters", "KDTLS");
+  await drop(user, "german.pgn", "1. Sf3 *");
+  await user.sees("#moves button", "Nf3");
+});
+
+test("a PGN that opens with a web address is not taken for a FEN", async t => {
+  const user = await visit(t);
+  await user.open(`https://example.org/games/1\n${GAME}`);
+  assert.equal(await user.text("#white"), "Müller");
+});
+
+test("the search stays when a game that it has found is removed", async t => {
+  const user = await visit(t);
+  await user.open(`${SCHOLARS_MATE}\n\n${GAME}${GAME}`);
+  await user.page.fill("#search", "muller");
+  await user.page.click(".remove");
+  assert.equal(await user.text("#count"), "1 of 2");
+});

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { visit } from "./page-harness.js";
+import { PHONE, visit } from "./page-harness.js";
 
 /** Waits for the user's turn after that many half-moves, or for the end of the game. Returns whether it goes on. */
 async function awaitTurn(user, plies) {
@@ -61,7 +61,7 @@ test("Ferz opens a game of Chess960, which survives a take-back and a reload, an
   assert.equal(await user.count("#black-clock.running"), 1);
   await user.click("Resign");
   assert.deepEqual(await user.texts("#remark, #comments"), ["White won.", "Black resigned."]);
-  assert.match(await user.pgn(), /\[Result "1-0"\].*\[Variant "Chess960"\] 1\. \S+ a6 2\. \S+ \{Black resigned\.\} 1-0$/);
+  assert.match(await user.pgn(), /\[Result "1-0"\].*\[Variant "Chess960"\] \[WhiteElo "1200"\] 1\. \S+ a6 2\. \S+ \{Black resigned\.\} 1-0$/);
 });
 
 test("a fallen flag loses, unless the opponent cannot mate", async t => {
@@ -89,4 +89,44 @@ test("a draw can be claimed only when a rule allows it", async t => {
   await user.play();
   await user.click("Claim a draw");
   assert.match(await user.pgn(), / 80\. \S+ \{White claimed a draw by the fifty-move rule\.\} 1\/2-1\/2$/);
+});
+
+test("a reply to a move that was taken back, or in a game that was left, is never played", async t => {
+  // What the engine says is held back until the test lets it through.
+  const prepare = context => context.addInitScript(() => {
+    const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, "onmessage");
+    const released = new Promise(resolve => (window.release = resolve));
+    Object.defineProperty(Worker.prototype, "onmessage", {
+      set(hear) {
+        set.call(this, message => released.then(() => hear(message)));
+      },
+    });
+  });
+  const user = await visit(t, { prepare });
+  // Black has one reply to Rg1 and another to Rb7.
+  const start = async () => {
+    await user.open("7k/8/8/8/8/8/8/KR6 w - -");
+    await user.play();
+  };
+  for (const leave of [() => user.click("Take back"), () => user.click("Resign").then(start), start]) {
+    await start();
+    await user.type("Rg1");
+    await leave();
+    await user.type("Rb7");
+    await user.page.evaluate(() => window.release());
+    await awaitTurn(user, 2);
+    assert.match(await user.pgn(), / 1\. Rb7 Kg8 \*$/);
+    await user.reload();
+  }
+});
+
+test("on a phone, the end of a game is in view although the engine is on", async t => {
+  const user = await visit(t, { device: PHONE });
+  await user.open("6k1/5ppp/8/8/8/8/8/R3K3 w - -");
+  await user.press("e");
+  await user.play();
+  await user.clickSquares("a1", "a8");
+  await user.sees("#remark", "checkmated");
+  const { y, height } = await user.page.locator("#actions").boundingBox();
+  assert.ok(y + height <= PHONE.viewport.height);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { OVERSIGHTS, SCHOLARS_MATE, reviewFile, visit } from "./page-harness.js";
+import { OVERSIGHTS, PHONE, SCHOLARS_MATE, reviewFile, visit } from "./page-harness.js";
 
 test("a review is that of the program, and survives a reload", async t => {
   const user = await visit(t);
@@ -59,4 +59,13 @@ test("each mistake of a side can be retried, and the page says whether the new m
   assert.deepEqual(await user.squares(".check"), ["h8"]);
   await user.click("Finish");
   assert.deepEqual([await user.text("#played"), await user.pgn()], ["2. a4??", pgn]);
+});
+
+test("on a phone, what is said about a mistake is in view although the engine is on", async t => {
+  const user = await visit(t, { device: PHONE });
+  await user.open((await reviewFile(OVERSIGHTS)).output);
+  await user.press("n", "e");
+  const { y, height } = await user.page.locator("#better").boundingBox();
+  assert.ok(y + height <= PHONE.viewport.height);
+  await user.sees("#lines button");
 });

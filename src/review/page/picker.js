@@ -39,23 +39,28 @@ export class Picker {
     addEventListener("hashchange", () => this.#dialog.close());
   }
 
+  get query() {
+    return this.#search.value;
+  }
+
   /**
    * @param {Entry[]} entries
    * @param {string} current The id of the game on the board.
    * @param {string} [query] In place of the last search.
    */
-  open(entries, current, query = this.#search.value) {
+  open(entries, current, query) {
     this.#current = current;
     this.#index = entries.map(entry => {
       const { white, black, event, date, result, error } = entry.label;
       const words = [white, black, event, date, result, whence(entry.label), error && "unreadable"];
       return { entry, text: folded(words.join(" ")) };
     });
-    this.#search.value = query;
+    this.#search.value = query ?? this.query;
     this.#dialog.showModal();
     this.#filter();
     // An old search must not hide the game on the board.
-    if (entries.some(({ id }) => id === current) && !this.found.some(({ id }) => id === current)) {
+    const isHidden = entries.some(({ id }) => id === current) && !this.found.some(({ id }) => id === current);
+    if (isHidden && query === undefined) {
       this.#search.value = "";
       this.#filter();
     }

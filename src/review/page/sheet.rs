@@ -66,6 +66,7 @@ impl Sheet {
         variant: Variant,
     ) -> Vec<String> {
         let (mut previous, mut place, mut preface) = (start, start, Vec::new());
+        let mut glyphs = Vec::new();
         for element in line {
             match (element, subject) {
                 (Element::Move(_) | Element::Pass, _) => {
@@ -74,17 +75,20 @@ impl Sheet {
                     let index =
                         self.push(Some(place.0), Step::new(&place.1, mv, &position, variant), &position);
                     self.nodes[index].preface = std::mem::take(&mut preface);
+                    self.nodes[index].glyphs = std::mem::take(&mut glyphs);
                     (previous, place, subject) = (place, (index, position), Some(index));
                 }
                 (Element::Comment(text), None) => preface.push(text.to_string()),
                 (Element::Comment(text), Some(index)) => self.nodes[index].notes.add(text.to_string()),
+                // Such as "better is", which some programs write before the move that it judges.
+                (Element::Nag(nag), None) => glyphs.push(*nag),
                 (Element::Nag(nag), Some(index)) => self.nodes[index].glyphs.push(*nag),
                 (Element::Variation(variation), Some(index)) => {
                     for comment in self.add_line(previous, None, variation, variant) {
                         self.nodes[index].notes.add(comment);
                     }
                 }
-                (Element::Nag(_) | Element::Variation(_), None) => {}
+                (Element::Variation(_), None) => {}
             }
         }
         preface

@@ -65,9 +65,12 @@ impl Reader {
 /// The PGN of a game that starts from `text`, or nothing if `text` is not meant as a FEN.
 #[wasm_bindgen(js_name = readFen)]
 pub fn read_fen(text: &str) -> Result<Option<String>> {
-    // No PGN opens with a word that has several ranks: a draw has two slashes.
+    // A draw or a date has two slashes. More are ranks, unless they are in a tag, a comment or a web address.
     let first_word = text.split_whitespace().next().unwrap_or_default();
-    if first_word.starts_with(['[', '{']) || first_word.matches('/').count() <= 2 {
+    if first_word.starts_with(['[', '{', ';', '%'])
+        || first_word.contains(':')
+        || first_word.matches('/').count() <= 2
+    {
         return Ok(None);
     }
     let (position, variant) = Position::from_any_fen(text.trim())?;

@@ -50,11 +50,24 @@ pub fn rewrite(pgn: &str, lines: &str, tags: &str) -> Result<String> {
     let mut pgn = read_pgn(pgn)?;
     let mut lines: Vec<Option<Line>> = serde_json::from_str(lines)?;
     pgn.set_movetext(movetext(pgn.game().positions()[0], &mut lines, 0)?)?;
+    let had_result = pgn.result().is_some();
     set_tags(&mut pgn, tags)?;
-    if let (None, Some(outcome)) = (pgn.result(), pgn.game().outcome()) {
-        pgn.set_tag("Result", outcome.to_string().as_str().into());
+    match (pgn.result(), pgn.game().outcome()) {
+        (None, Some(outcome)) => {
+            pgn.set_tag("Result", outcome.to_string().as_str().into());
+            correct_termination(&mut pgn, "normal");
+        }
+        (None, None) if had_result => correct_termination(&mut pgn, "unterminated"),
+        _ => {}
     }
     Ok(pgn_text(&pgn))
+}
+
+/// The tag, if there is one, told of an end that the game no longer has.
+fn correct_termination(pgn: &mut PgnGame, value: &str) {
+    if pgn.tag("Termination").is_some() {
+        pgn.set_tag("Termination", value.into());
+    }
 }
 
 fn movetext(start: Position, lines: &mut [Option<Line>], index: usize) -> Result<Vec<Element>> {
