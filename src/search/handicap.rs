@@ -8,9 +8,10 @@ use crate::chess::{Bitboard, Move, Position, Square};
 pub const ELO_RANGE: RangeInclusive<u32> = 600..=2800;
 
 /// Rating, nodes, noise and blindness. Ratings between two rows are interpolated.
-const LEVELS: [(u32, [u32; 3]); 8] = [
-    (600, [1, 1500, 170]),
-    (1000, [30, 750, 85]),
+const LEVELS: [(u32, [u32; 3]); 9] = [
+    (600, [22, 900, 102]),
+    (800, [41, 735, 82]),
+    (1000, [64, 660, 73]),
     (1500, [200, 320, 27]),
     (1900, [480, 253, 18]),
     (2100, [1400, 165, 9]),
@@ -90,6 +91,6 @@ mod tests {
             levels
                 .is_sorted_by(|a, b| a.nodes <= b.nodes && a.noise >= b.noise && a.blindness >= b.blindness)
         );
-        assert_eq!((Handicap::new(1500, 0).nodes, levels[127].blindness), (LEVELS[2].1[0].into(), 0));
+        assert_eq!((Handicap::new(1500, 0).nodes, levels[127].blindness), (LEVELS[3].1[0].into(), 0));
     }
 }
