@@ -34,8 +34,8 @@ export class Desk {
   #pointer = new Pointer(this.viewer.board, uci => this.mode.move?.(uci));
 
   /** @returns {Game} */
-  static blank() {
-    const pgn = rules.newGame(rules.startingArray(rules.STANDARD_ARRAY), false, { Event: "Analysis" });
+  static blank(fen = rules.startingArray(rules.STANDARD_ARRAY), isChess960 = false) {
+    const pgn = rules.newGame(fen, isChess960, { Event: "Analysis" });
     return { id: BLANK, label: {}, pgn, added: Date.now() };
   }
 

@@ -7,12 +7,14 @@ import { Clock } from "./clock.js";
 import { byId, find } from "./dom.js";
 import { numbered } from "./format.js";
 import * as rules from "./rules.js";
-import { endOf, pathTo } from "./tree.js";
+import { endOf, opponent, pathTo } from "./tree.js";
 
 /** With no clock. */
 const THINKING_TIME = 1500;
 /** A reply that comes sooner than this is hard to follow. */
 const QUICKEST_REPLY = 350;
+/** Each side's first move takes no time, and earns none. */
+const FREE_PLIES = 2;
 
 export class Match {
   name = "match";
@@ -46,7 +48,7 @@ export class Match {
 
   enter() {
     const times = this.#desk.game.terms?.clock;
-    this.#clock = times && new Clock(times, () => this.#flag());
+    this.#clock = times && new Clock(times, this.#side, () => this.#flag());
     this.#desk.viewer.node = this.#last;
     this.#goOn();
   }
@@ -80,8 +82,7 @@ export class Match {
   #goOn() {
     const { game: { terms }, modes } = this.#desk;
     if (!terms) return this.#desk.enter(modes.study);
-    // Each side's first move is free.
-    if (pathTo(this.#last).length >= 2) this.#clock?.start(this.#last.turn);
+    if (pathTo(this.#last).length >= FREE_PLIES) this.#clock?.start(this.#last.turn);
     if (this.#last.turn === this.#side) return;
 
     const [start, clock] = [performance.now(), terms.clock];
@@ -111,6 +112,8 @@ export class Match {
     if (!before) return;
     this.#stopThinking();
     this.#clock?.stop();
+    const timed = pathTo(this.#last).slice(Math.max(pathTo(before).length, FREE_PLIES));
+    for (const { turn } of timed) this.#clock?.takeBack(opponent(turn));
     before.children = [];
     this.#desk.commit(before);
     this.#goOn();

@@ -16,18 +16,13 @@ export function dismiss() {
 /**
  * It stays until it is closed, or the game changes.
  * @param {string} text
- * @param {() => void} [undo]
  */
-export function notify(text, undo) {
+export function notify(text) {
   const close = () => {
     if (text === standing) standing = "";
     dismiss();
   };
-  byId("notice").replaceChildren(
-    html("p", {}, text),
-    ...(undo ? [button({}, undo, "Undo")] : []),
-    button({ class: "close", "aria-label": "Close" }, close, "×"),
-  );
+  byId("notice").replaceChildren(html("p", {}, text), button({ class: "close", "aria-label": "Close" }, close, "×"));
   byId("notice").hidden = false;
 }
 

@@ -33,12 +33,18 @@ export class Pointer {
     board.element.onpointercancel = () => this.#select("");
     // A finger on a piece drags it. Anywhere else it still scrolls the page.
     board.element.addEventListener("touchstart", touch => this.#drag && touch.preventDefault(), { passive: false });
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.#select(""));
+    addEventListener("keydown", press => press.key === "Escape" && this.#callOff(press), { capture: true });
   }
 
   /** @param {Gesture[]} gestures The moves that may now be made. */
   offer(gestures) {
     this.#gestures = gestures;
+    this.#select("");
+  }
+
+  /** @param {KeyboardEvent} press If it puts a piece down, it must not also leave the variation. */
+  #callOff(press) {
+    if (this.#selected || this.#offers.size > 0) press.stopPropagation();
     this.#select("");
   }
 

@@ -59,7 +59,7 @@ export async function shelve(shelf, games) {
   const fromSameFile = shelf.list().filter(({ label }) => label.file === games[0].label.file);
   const known = new Map(fromSameFile.map(game => [key(game), game]));
   const shelved = games.map(game => known.get(key(game)) ?? game);
-  const added = games.filter((game, index) => game === shelved[index]);
+  const added = shelved.filter(game => !shelf.hasStored(game));
   // From the end, so that the file's first game is the latest, which a new visit opens.
   for (let end = added.length; end > 0; end -= SAVED_AT_ONCE) {
     await shelf.save(added.slice(Math.max(end - SAVED_AT_ONCE, 0), end));

@@ -19,12 +19,16 @@ export class Reviewer {
 
   /** @type {(pgn: string, onProgress: (share: number) => void) => Promise<string>} */
   review(pgn, onProgress) {
-    return this.#run({ pgn }, onProgress);
+    return this.#run({ pgn, nodes: Number(find("effort", HTMLSelectElement).value) }, onProgress);
   }
 
-  /** @type {(place: Place) => Promise<{value: Value, mark?: Mark}>} */
+  /**
+   * At the greatest effort: a lesser one than the review's could miss what that found, and let a bad move hold.
+   * @type {(place: Place) => Promise<{value: Value, mark?: Mark}>}
+   */
   async judge(place) {
-    return JSON.parse(await this.#run({ place }));
+    const efforts = [...find("effort", HTMLSelectElement).options].map(option => Number(option.value));
+    return JSON.parse(await this.#run({ place, nodes: Math.max(...efforts) }));
   }
 
   /** The promise of a cancelled job is never settled. */
@@ -34,10 +38,10 @@ export class Reviewer {
     this.#worker = undefined;
   }
 
-  /** @type {(job: {pgn: string} | {place: Place}, onProgress?: (share: number) => void) => Promise<string>} */
+  /** @type {(job: Job, onProgress?: (share: number) => void) => Promise<string>} */
   #run(job, onProgress) {
     const worker = (this.#worker ??= new Worker("review-worker.js", { type: "module" }));
-    worker.postMessage({ ...job, module: this.#module, nodes: Number(find("effort", HTMLSelectElement).value) });
+    worker.postMessage({ ...job, module: this.#module });
     return new Promise((resolve, reject) => {
       worker.onerror = () => reject(new Error("The review could not start, so reload the page."));
       worker.onmessage = (/** @type {MessageEvent<News>} */ { data }) => {

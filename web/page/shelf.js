@@ -53,6 +53,8 @@ export class Shelf {
   games = new Map();
   /** @type {IDBDatabase | undefined} */
   #database;
+  /** By id, the revisions that a write has yet to replace. They stay if it fails. @type {Map<string, string[]>} */
+  #superseded = new Map();
 
   static async open() {
     const shelf = new Shelf();
@@ -93,37 +95,55 @@ export class Shelf {
    * change one game, both versions are kept.
    * @param {Game[]} games
    */
-  save(games) {
-    const [changed, old] = [Date.now(), games.map(game => game.revision)];
-    for (const game of games) this.games.set(game.id, Object.assign(game, { changed, revision: newId() }));
-    return this.#write(games, old);
+  async save(games) {
+    const [changed, old] = [Date.now(), games.map(game => this.#revisionsOf(game.id))];
+    for (const [index, game] of games.entries()) {
+      this.#superseded.set(game.id, old[index]);
+      this.games.set(game.id, Object.assign(game, { changed, revision: newId() }));
+    }
+    if (!(await this.#write(games, old.flat()))) return;
+    // A later write of the same game may still fail.
+    for (const [index, { id }] of games.entries()) if (this.#superseded.get(id) === old[index]) this.#superseded.delete(id);
+  }
+
+  /** @param {Game} game */
+  hasStored({ id }) {
+    return this.games.has(id) && !this.#superseded.has(id);
   }
 
   /** @param {string[]} ids */
   remove(ids) {
-    const old = ids.map(id => this.games.get(id)?.revision);
+    const old = ids.flatMap(id => this.#revisionsOf(id));
     for (const id of ids) this.games.delete(id);
     return this.#write([], old);
   }
 
+  /** @param {string} id Any of the game's revisions that are returned may be the one in the database. */
+  #revisionsOf(id) {
+    const latest = this.games.get(id)?.revision;
+    return [...(this.#superseded.get(id) ?? []), ...(latest ? [latest] : [])];
+  }
+
   /**
-   * A failure is told to the user. The games are then still there until the page is closed.
-   * @type {(games: Game[], oldRevisions: (string | undefined)[]) => Promise<void>}
+   * Returns whether it worked. A failure is told to the user. The games are then still there until the page is closed.
+   * @type {(games: Game[], oldRevisions: string[]) => Promise<boolean>}
    */
   async #write(games, oldRevisions) {
     try {
       const transaction = this.#database?.transaction(STORE, "readwrite");
-      if (!transaction) return;
+      if (!transaction) return false;
       for (const game of games) transaction.objectStore(STORE).put(game);
-      for (const revision of oldRevisions) if (revision) transaction.objectStore(STORE).delete(revision);
+      for (const revision of oldRevisions) transaction.objectStore(STORE).delete(revision);
       // Otherwise the browser would wait to hear from the page, which may be reloading.
       transaction.commit();
       await new Promise((resolve, reject) => {
         transaction.oncomplete = resolve;
         transaction.onabort = () => reject(transaction.error);
       });
+      return true;
     } catch (error) {
       warnOfLoss(error);
+      return false;
     }
   }
 }

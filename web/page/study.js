@@ -1,19 +1,23 @@
 // The mode in which the user moves freely, and other moves become variations.
 
 /** @import {Analysis} from "./analysis.js" */
-/** @import {Desk} from "./desk.js" */
 /** @import {Retry} from "./retry.js" */
 /** @import {Review} from "./review.js" */
+/** @import {Game} from "./shelf.js" */
 /** @import {TreeNode} from "./tree.js" */
 import { plyOf } from "./address.js";
+import { Desk } from "./desk.js";
 import { button, byId } from "./dom.js";
 import { numbered, prose, sideName } from "./format.js";
-import { notify } from "./notice.js";
 import { mistakesOf } from "./retry.js";
-import { SIDES, branchesTo, endOf, lineFrom, siblingsOf } from "./tree.js";
+import { SIDES, betterThan, branchesTo, endOf, lineFrom, siblingsOf } from "./tree.js";
+
+/** @typedef {{deed: string, game: Game, before: string, after: string, ply: string}} Change With the PGN on both sides. */
 
 export class Study {
   name = "study";
+  /** Each can be undone while its game is as it left it. @type {Change[]} */
+  #changes = [];
   #desk;
   #analysis;
   #review;
@@ -63,6 +67,9 @@ export class Study {
     const { viewer } = this.#desk;
     const known = moves.length === 1 && viewer.node.children.find(child => child.move?.uci === moves[0]);
     if (known) return viewer.go(known);
+    const { root, heading, chess960 } = viewer.tree;
+    // A game that ended before its first move has no move for a variation to repeat.
+    if (heading.result !== "*" && root.children.length === 0) this.#desk.open(Desk.blank(root.fen, chess960));
     this.#desk.commit(moves.reduce((from, uci) => this.#desk.extend(this.#beyond(from), uci), viewer.node));
   }
 
@@ -72,7 +79,7 @@ export class Study {
    */
   #beyond(node) {
     const { root, heading } = this.#desk.viewer.tree;
-    if (heading.result === "*" || node === root || node !== endOf(root)) return node;
+    if (heading.result === "*" || node !== endOf(root)) return node;
     const lines = siblingsOf(node);
     const { fen, turn, move, parent } = node;
     if (!lines.some(other => other !== node && other.fen === fen)) lines.push({ fen, turn, move, parent, children: [] });
@@ -85,7 +92,7 @@ export class Study {
     /** @type {(style: string, text: string) => HTMLElement} */
     const review = (style, text) => button({ class: style }, () => this.#desk.enter(this.#review), text);
     if (last === root) return [button({ class: "primary" }, () => byId("play").click(), "Play against Ferz")];
-    if (!last.accuracies) return [review("primary", "Review the game")];
+    if (!lineFrom(root).some(step => step.accuracies)) return [review("primary", "Review the game")];
     if (node !== root) return [];
     const retries = SIDES.flatMap(side => {
       const [first, ...rest] = mistakesOf(root, side);
@@ -98,18 +105,20 @@ export class Study {
   #moveActions() {
     const { node } = this.#desk.viewer;
     const branch = branchesTo(node).at(-1);
+    const change = this.#changes.findLast(({ game, after }) => game === this.#desk.game && after === game.pgn);
     /** @type {(text: string, title: string, action: () => void) => HTMLElement} */
     const plain = (text, title, action) => button({ class: "plain", title }, action, text);
     return [
       node.criticism && !branch && plain("Retry", "Look for a move that holds", () => this.#retry.start(node)),
       branch && plain("Promote", "Move this variation up one level", () => this.#promote(branch)),
       node.parent && plain("Delete", "Delete this move and those after it", () => this.#delete(node)),
+      change && plain("Undo", `Undo ${change.deed}`, () => this.#undo(change)),
     ].filter(action => action instanceof HTMLElement);
   }
 
   /** @param {TreeNode} branch */
   #promote(branch) {
-    this.#rearrange(`Promoted ${numbered(branch)}`, () => {
+    this.#rearrange(`the promotion of ${numbered(branch)}`, () => {
       const lines = siblingsOf(branch);
       lines.unshift(...lines.splice(lines.indexOf(branch), 1));
       return this.#desk.viewer.node;
@@ -118,9 +127,11 @@ export class Study {
 
   /** @param {TreeNode} node */
   #delete(node) {
-    this.#rearrange(`Deleted from ${numbered(node)}`, () => {
-      siblingsOf(node).splice(siblingsOf(node).indexOf(node), 1);
-      return node.parent ?? node;
+    this.#rearrange(`the deletion from ${numbered(node)}`, () => {
+      // The review's better line would otherwise become the game.
+      const [parent, better] = [node.parent ?? node, betterThan(node)];
+      parent.children = parent.children.filter(child => child !== node && child !== better);
+      return parent;
     });
   }
 
@@ -129,11 +140,18 @@ export class Study {
    * @param {() => TreeNode} change It returns the node to show.
    */
   #rearrange(deed, change) {
-    const { game: { pgn }, viewer } = this.#desk;
-    const [ply, last] = [plyOf(viewer.node), endOf(viewer.tree.root)];
+    const { game, viewer } = this.#desk;
+    const [before, ply, last] = [game.pgn, plyOf(viewer.node), endOf(viewer.tree.root)];
     const node = change();
     // The result was that of the old main line.
     this.#desk.commit(node, endOf(viewer.tree.root) === last ? {} : { Result: "*" });
-    notify(deed, () => this.#desk.replace(pgn, ply));
+    this.#changes.push({ deed, game, before, after: game.pgn, ply });
+    this.show();
+  }
+
+  /** @param {Change} change */
+  #undo(change) {
+    this.#changes.splice(this.#changes.indexOf(change), 1);
+    this.#desk.replace(change.before, change.ply);
   }
 }

@@ -121,3 +121,43 @@ test("a variation past the limit of nesting is refused, and the game stays as it
   assert.equal(await user.text("#notice p"), "variations are nested deeper than the limit of 200");
   assert.equal(await user.pgn(), pgn);
 });
+
+test("deletions are undone one by one, after a mistyped move too", async t => {
+  const user = await visit(t);
+  await user.open(SCHOLARS_MATE);
+  await user.click("Qh5");
+  await user.click("Delete");
+  await user.click("Delete");
+  await user.type("Ke3");
+  await user.click("Undo");
+  assert.equal(await movetext(user), "1. e4 e5 *");
+  await user.click("Undo");
+  assert.equal(await movetext(user), SCHOLARS_MATE);
+  assert.doesNotMatch(await user.text("#actions"), /Undo/);
+});
+
+test("Esc calls off a move before it leaves a variation", async t => {
+  const user = await visit(t);
+  await user.open("4k3/7P/8/8/8/8/8/4K3 w - - 0 1");
+  await user.type("Kd1");
+  await user.press("Home");
+  await user.clickSquares("e1", "f1", "e8", "d7");
+  for (const squares of [["f1"], ["h7", "h8"]]) {
+    await user.clickSquares(...squares);
+    await user.press("Escape");
+    assert.deepEqual([await user.text("#played"), await user.count(".selected, .offer")], ["1… Kd7", 0]);
+  }
+  await user.press("Escape");
+  assert.equal(await user.text("#played"), "1. Kd1");
+});
+
+test("a game that ended before its first move stays so, and moves begin an analysis", async t => {
+  const user = await visit(t);
+  await user.play();
+  await user.click("Resign");
+  await user.clickSquares("e2", "e4", "e7", "e5");
+  assert.equal(await movetext(user), "1. e4 e5 *");
+  await user.click("Games");
+  await user.click(/0–1/);
+  assert.equal(await movetext(user), "{White resigned.} 0-1");
+});

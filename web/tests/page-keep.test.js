@@ -198,3 +198,26 @@ test("the search stays when a game that it has found is removed", async t => {
   await user.page.click(".remove");
   assert.equal(await user.text("#count"), "1 of 2");
 });
+
+test("once there is room again, a refused file can be kept and a game whose change was refused can be removed", async t => {
+  const user = await visit(t);
+  await user.open(SCHOLARS_MATE);
+  await user.reload();
+  await user.page.evaluate(() => {
+    const { commit } = IDBTransaction.prototype;
+    window.makeRoom = () => (IDBTransaction.prototype.commit = commit);
+    IDBTransaction.prototype.commit = IDBTransaction.prototype.abort;
+  });
+  await user.type("d4");
+  await user.open(GAME);
+  await user.page.click("#notice .close");
+
+  await user.page.evaluate(() => void window.makeRoom());
+  await user.open(GAME);
+  await user.click("Games");
+  await user.page.locator(".remove").last().click();
+  await user.reload();
+  await user.click("Games");
+  assert.equal(await user.text("#count"), "1 of 1");
+  assert.match(await user.text(".game"), /Müller/);
+});

@@ -21,6 +21,19 @@ async function recklessMove(user) {
   return gestures.filter(({ promotion }) => !promotion).sort((a, b) => rashness(b) - rashness(a))[0];
 }
 
+/** What the engine says is held back from `hold()`, and from the start, until `release()`. */
+const holdEngine = context => context.addInitScript(() => {
+  const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, "onmessage");
+  let released;
+  window.hold = () => void (released = new Promise(resolve => (window.release = resolve)));
+  window.hold();
+  Object.defineProperty(Worker.prototype, "onmessage", {
+    set(hear) {
+      set.call(this, message => released.then(() => hear(message)));
+    },
+  });
+});
+
 test("a whole game is played by drag and by click, ended by the arbiter, and reviewed", async t => {
   const user = await visit(t);
   await user.play({ strength: "2500" });
@@ -80,6 +93,33 @@ test("a fallen flag loses, unless the opponent cannot mate", async t => {
   }
 });
 
+test("Ferz does not lose on time while the page stands still", async t => {
+  const user = await visit(t, { prepare: context => context.clock.install().then(() => holdEngine(context)) });
+  await user.play({ "time-control": "1800+0" });
+  await user.page.evaluate(() => window.release());
+  await user.type("a3");
+  await awaitTurn(user, 2);
+  await user.page.evaluate(() => window.hold());
+  await user.type("h3");
+  await user.sees("#black-clock.running");
+  await user.page.clock.fastForward("31:00");
+  await user.page.evaluate(() => window.release());
+  assert.ok(await awaitTurn(user, 4));
+});
+
+test("a move that is taken back gives up its increment", async t => {
+  const user = await visit(t);
+  await user.play({ "time-control": "900+10" });
+  await user.type("a3");
+  await awaitTurn(user, 2);
+  for (let times = 0; times < 3; times++) {
+    await user.type("h3");
+    await awaitTurn(user, 4);
+    await user.click("Take back");
+  }
+  for (const face of await user.texts("#white-clock, #black-clock")) assert.ok(face <= "15:00", face);
+});
+
 test("a draw can be claimed only when a rule allows it", async t => {
   const user = await visit(t);
   await user.open("r3k3/8/8/8/8/8/8/4K2R w - - 98 80");
@@ -92,17 +132,7 @@ test("a draw can be claimed only when a rule allows it", async t => {
 });
 
 test("a reply to a move that was taken back, or in a game that was left, is never played", async t => {
-  // What the engine says is held back until the test lets it through.
-  const prepare = context => context.addInitScript(() => {
-    const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, "onmessage");
-    const released = new Promise(resolve => (window.release = resolve));
-    Object.defineProperty(Worker.prototype, "onmessage", {
-      set(hear) {
-        set.call(this, message => released.then(() => hear(message)));
-      },
-    });
-  });
-  const user = await visit(t, { prepare });
+  const user = await visit(t, { prepare: holdEngine });
   // Black has one reply to Rg1 and another to Rb7.
   const start = async () => {
     await user.open("7k/8/8/8/8/8/8/KR6 w - -");

@@ -69,3 +69,41 @@ test("on a phone, what is said about a mistake is in view although the engine is
   assert.ok(y + height <= PHONE.viewport.height);
   await user.sees("#lines button");
 });
+
+test("a new move is judged at the greatest effort, whichever was chosen last", async t => {
+  const prepare = context => context.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (job) {
+      window.nodes = job.nodes;
+      post.call(this, job);
+    };
+  });
+  const user = await visit(t, { prepare });
+  await user.open((await reviewFile(OVERSIGHTS)).output);
+  await user.click("Retry White’s 2 mistakes");
+  await user.drag("a2", "a4");
+  await user.sees("#verdict", "is a blunder");
+  const deep = await user.page.locator("#effort option", { hasText: "Deep" }).getAttribute("value");
+  assert.equal(await user.page.evaluate(() => window.nodes), Number(deep));
+});
+
+test("the better line goes with a deleted mistake, and does not become the game", async t => {
+  const user = await visit(t);
+  await user.open((await reviewFile(OVERSIGHTS)).output);
+  await user.press("n", "n");
+  assert.equal(await user.text("#played"), "1… a6??");
+  await user.click("Delete");
+  await user.press("End");
+  assert.equal(await user.text("#played"), "1. a3??");
+  assert.match(await user.pgn(), / \*$/);
+});
+
+test("a review is still shown after a further move", async t => {
+  const user = await visit(t);
+  await user.open((await reviewFile(OVERSIGHTS.replace("3. Rd8# 1-0", "*"))).output);
+  await user.press("End");
+  await user.type("h3");
+  await user.press("Home");
+  assert.match(await user.text("#actions"), /Retry White’s 2 mistakes/);
+  assert.ok(await user.page.isVisible("#players"));
+});

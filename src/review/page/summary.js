@@ -32,7 +32,7 @@ export class Summary {
     byId("occasion").textContent = [event, site, date, opening].filter(Boolean).join(" · ");
     this.#drawGraph();
 
-    const accuracies = this.#line.at(-1)?.accuracies;
+    const accuracies = this.#line.findLast(node => node.accuracies)?.accuracies;
     const rows = SIDES.map(side => this.#row(side, accuracies?.[side] ?? "–"));
     byId("players").hidden = !accuracies;
     find("players", HTMLTableElement).tBodies[0].replaceChildren(...rows);
