@@ -10,7 +10,7 @@ import { Desk } from "./desk.js";
 import { button, byId } from "./dom.js";
 import { numbered, prose, sideName } from "./format.js";
 import { mistakesOf } from "./retry.js";
-import { SIDES, betterThan, branchesTo, endOf, lineFrom, siblingsOf } from "./tree.js";
+import { SIDES, accuraciesOf, betterThan, branchesTo, endOf, lineFrom, siblingsOf } from "./tree.js";
 
 /** @typedef {{deed: string, game: Game, before: string, after: string, ply: string}} Change With the PGN on both sides. */
 
@@ -88,11 +88,10 @@ export class Study {
 
   #gameActions() {
     const { node, tree: { root } } = this.#desk.viewer;
-    const last = endOf(root);
     /** @type {(style: string, text: string) => HTMLElement} */
     const review = (style, text) => button({ class: style }, () => this.#desk.enter(this.#review), text);
-    if (last === root) return [button({ class: "primary" }, () => byId("play").click(), "Play against Ferz")];
-    if (!lineFrom(root).some(step => step.accuracies)) return [review("primary", "Review the game")];
+    if (root.children.length === 0) return [button({ class: "primary" }, () => byId("play").click(), "Play against Ferz")];
+    if (!accuraciesOf(root)) return [review("primary", "Review the game")];
     if (node !== root) return [];
     const retries = SIDES.flatMap(side => {
       const [first, ...rest] = mistakesOf(root, side);

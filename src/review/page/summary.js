@@ -3,7 +3,7 @@
 /** @import {Side, Tree, TreeNode} from "./tree.js" */
 import { byId, find, html, svg } from "./dom.js";
 import { MARK_SIGNS, isMistake, markOf, pairing, playerName, resultName, sideName } from "./format.js";
-import { SIDES, anchorOf, lineFrom } from "./tree.js";
+import { SIDES, accuraciesOf, anchorOf, lineFrom } from "./tree.js";
 
 export class Summary {
   #graph = find("graph", SVGSVGElement);
@@ -32,7 +32,7 @@ export class Summary {
     byId("occasion").textContent = [event, site, date, opening].filter(Boolean).join(" · ");
     this.#drawGraph();
 
-    const accuracies = this.#line.findLast(node => node.accuracies)?.accuracies;
+    const accuracies = accuraciesOf(root);
     const rows = SIDES.map(side => this.#row(side, accuracies?.[side] ?? "–"));
     byId("players").hidden = !accuracies;
     find("players", HTMLTableElement).tBodies[0].replaceChildren(...rows);

@@ -55,6 +55,12 @@ export function lineFrom(first) {
 export const endOf = node => lineFrom(node).at(-1) ?? node;
 
 /**
+ * A review writes them on the last move, which others may since have followed.
+ * @param {TreeNode} root
+ */
+export const accuraciesOf = root => lineFrom(root).findLast(node => node.accuracies)?.accuracies;
+
+/**
  * The moves from the start up to a node.
  * @param {TreeNode} last
  */
