@@ -10,6 +10,7 @@ mod searcher;
 mod self_play;
 mod starts;
 mod teacher;
+mod walk;
 mod worker;
 
 use std::{fs, path::PathBuf, sync::Mutex, thread, time::Instant};

@@ -1,6 +1,7 @@
 //! The settings that decide what shards hold.
 
 use std::{
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -30,10 +31,14 @@ pub struct Recipe {
     /// In place of a teacher, record the scores and results of Ferz's own games
     #[arg(long, conflicts_with_all = UCI_FLAGS, conflicts_with_all = ["teacher_network", "score_scale"])]
     pub self_play: bool,
-    /// With --teacher-network, the chance that a level position is labelled. Lopsided ones have less
-    #[arg(long, default_value_t = 0.35, value_parser = within(0.001..=1.0))]
+    /// With --teacher-network, the chance that a level position of a search is labelled. Lopsided ones have less
+    #[arg(long, default_value_t = 0.2, value_parser = within(0.001..=1.0))]
     #[arg(conflicts_with_all = ["teacher", "self_play"])]
     pub keep: f32,
+    /// With --teacher-network, the walks of plausible moves from each position of a game; each gives a few labels
+    #[arg(long, default_value_t = 3, value_parser = value_parser!(u32).range(0..=1000))]
+    #[arg(conflicts_with_all = ["teacher", "self_play"])]
+    pub walks: u32,
     /// With --teacher, the lines to ask of each search; each gives a label
     #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(1..=i64::from(teacher::MAX_LINES)))]
     pub lines: u32,
@@ -53,12 +58,12 @@ pub struct Recipe {
     #[arg(long, default_value_t = 170, default_value_if("teacher_network", IsPresent, "680"))]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub score_scale: u32,
-    /// The percentage of games that start from an ending; 10 with --teacher-network
-    #[arg(long, default_value_t = 50, default_value_if("teacher_network", IsPresent, "10"))]
+    /// The percentage of games that start from an ending; 40 with --teacher-network
+    #[arg(long, default_value_t = 50, default_value_if("teacher_network", IsPresent, "40"))]
     #[arg(value_parser = value_parser!(u32).range(0..=100))]
     pub endings: u32,
-    /// Each of Ferz's searches ends with the iteration that passes this many nodes; with --teacher-network, at just that many, and 80
-    #[arg(long, default_value_t = 5000, default_value_if("teacher_network", IsPresent, "80"))]
+    /// Each of Ferz's searches ends with the iteration that passes this many nodes; with --teacher-network, at just that many, and 60
+    #[arg(long, default_value_t = 5000, default_value_if("teacher_network", IsPresent, "60"))]
     #[arg(value_parser = value_parser!(u64).range(1..=100_000_000))]
     pub nodes: u64,
     /// The network for Ferz's searches [default: the one built in]
@@ -98,6 +103,11 @@ impl Recipe {
         [self.teacher_network.clone(), self.network.clone(), program].into_iter().flatten().collect()
     }
 
+    /// The half-moves at random that begin a game. Many are blunders, so few are best where walks add variety.
+    pub fn random_plies(&self) -> RangeInclusive<u32> {
+        if self.teacher_network.is_some() { 0..=2 } else { 2..=5 }
+    }
+
     pub fn start_teacher(&self, program: &Path) -> Result<Teacher> {
         Teacher::start(program, self.lines, Duration::from_secs(self.patience))
     }
@@ -118,9 +128,11 @@ impl Recipe {
 
     /// As flags, but for the seed and the teacher, with the network known by its checksum.
     pub fn describe(&self) -> Result<String> {
-        let Self { keep, lines, depth, score_scale, skip, sampled, endings, nodes, shard_size, .. } = self;
+        let Self {
+            keep, walks, lines, depth, score_scale, skip, sampled, endings, nodes, shard_size, ..
+        } = self;
         let source = if self.teacher_network.is_some() {
-            format!("--keep {keep} --score-scale {score_scale}")
+            format!("--keep {keep} --walks {walks} --score-scale {score_scale}")
         } else if self.teacher.is_some() {
             format!(
                 "--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}"

@@ -1,5 +1,6 @@
-//! One game of Ferz against itself, with a teacher's score for some of the positions that its searches evaluate.
-//! Those are what the network is asked about in play: most are not quiet, and many no game would reach.
+//! One game of Ferz against itself, with a teacher's score for some of the positions that its searches evaluate,
+//! and for some on walks away from it. Those are what the network is asked about in play: most are not quiet, and
+//! many no game would reach.
 
 use std::collections::HashSet;
 
@@ -8,13 +9,15 @@ use ferz::{
     chess::{Color, Game, Position},
     internals::SCORE_SCALE,
 };
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::{
+    Recipe,
     network_teacher::NetworkTeacher,
     searcher::{MAX_REVERSIBLE_PLIES, Searcher},
+    walk,
 };
-use crate::{model::sigmoid, record::Record};
+use crate::{model::sigmoid, random::Generator, record::Record};
 
 /// A game ends after `DECIDED_PLIES` in a row beyond one of these values, taken in turn. A few go on
 /// to the end, as a network that never sees won positions cannot finish a game.
@@ -24,14 +27,15 @@ const DECIDED_PLIES: u32 = 4;
 const MAX_KEPT: usize = 1_000_000;
 /// A lopsided position is kept with this share of a level one's chance.
 const LEAST_INTEREST: f32 = 0.15;
+/// The chance that a level position of a walk is labelled.
+const WALK_KEEP: f32 = 0.3;
 
-/// `keep` is the chance that a level position is labelled.
 pub fn play(
     teacher: &NetworkTeacher,
     searcher: &mut Searcher,
+    recipe: &Recipe,
     start: Position,
     number: u32,
-    keep: f32,
     rng: &mut impl Rng,
 ) -> Result<Vec<Record>> {
     let decided_value = DECIDED_VALUES[number as usize % DECIDED_VALUES.len()];
@@ -41,8 +45,11 @@ pub fn play(
         let (mv, value) = searcher.explore(&game)?;
         let evaluated = searcher.journal().drain(..);
         kept.extend(evaluated.filter_map(|(position, score)| {
-            (rng.random::<f32>() < keep * interest(score) && !position.in_check()).then_some(position)
+            (rng.random::<f32>() < recipe.keep * interest(score) && !position.in_check()).then_some(position)
         }));
+        for _ in 0..recipe.walks {
+            sample_walk(searcher, game.position(), &mut kept, rng);
+        }
         decided_plies = if value.abs() < decided_value { 0 } else { decided_plies + 1 };
         game.play(mv)?;
     }
@@ -54,6 +61,23 @@ pub fn play(
     let mut seen = HashSet::with_capacity(kept.len());
     let records = kept.iter().zip(teacher.scores(&kept)).map(record);
     Ok(records.filter(|record| seen.insert(record.board())).collect())
+}
+
+/// It ends early once it is found to be lopsided.
+fn sample_walk(searcher: &mut Searcher, start: &Position, kept: &mut Vec<Position>, rng: &mut impl Rng) {
+    for position in walk::positions(start, &mut Generator::from_rng(rng)) {
+        // Drawing first spares most evaluations.
+        let needed_interest = rng.random::<f32>() / WALK_KEEP;
+        if needed_interest < 1.0 && !position.in_check() {
+            let interest = interest(searcher.evaluate(&position));
+            if interest > needed_interest {
+                kept.push(position);
+            }
+            if interest <= LEAST_INTEREST {
+                break;
+            }
+        }
+    }
 }
 
 /// The limit on shuffling ends every other kind of draw soon enough.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use ferz::{
     chess::{Game, Move, Position, Status},
     engine::{Analysis, Bound, Control, Engine, Event, Limits},
-    internals::Network,
+    internals::{Evaluator, Network},
 };
 use rand::{Rng, RngExt, seq::IndexedRandom};
 
@@ -26,6 +26,7 @@ pub const MAX_REVERSIBLE_PLIES: u32 = 24;
 pub struct Searcher {
     engine: Engine,
     nodes: u64,
+    evaluator: Evaluator,
     pub settler: Settler,
 }
 
@@ -35,7 +36,12 @@ impl Searcher {
         engine.set_hash(HASH_MEBIBYTES)?;
         engine.set_network(network)?;
         let network = network.map_or_else(Network::embedded, |path| Network::load(path).map(Arc::new))?;
-        Ok(Self { engine, nodes, settler: Settler::new(network) })
+        Ok(Self {
+            engine,
+            nodes,
+            evaluator: Evaluator::new(network.clone(), 0),
+            settler: Settler::new(network),
+        })
     }
 
     /// Makes the searches that follow independent of all before.
@@ -46,6 +52,12 @@ impl Searcher {
     /// What the searches have evaluated since the first call, with the network's scores.
     pub fn journal(&mut self) -> &mut Vec<(Position, i32)> {
         self.engine.journal()
+    }
+
+    /// The network's score for the side to move, with no search.
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        self.evaluator.reset();
+        self.evaluator.evaluate(position)
     }
 
     /// A plausible move, for a small part of what a teacher's search costs.

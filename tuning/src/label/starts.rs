@@ -1,5 +1,7 @@
 //! Where training games start: popular openings, endings and double Chess960, each after a few random moves.
 
+use std::ops::RangeInclusive;
+
 use ferz::chess::{Position, Variant};
 use rand::{Rng, RngExt, seq::IndexedRandom};
 
@@ -9,14 +11,16 @@ pub struct Starts {
     openings: Vec<&'static str>,
     endgames: Vec<&'static str>,
     endgame_percent: u32,
+    random_plies: RangeInclusive<u32>,
 }
 
 impl Starts {
-    pub fn new(endgame_percent: u32) -> Self {
+    pub fn new(endgame_percent: u32, random_plies: RangeInclusive<u32>) -> Self {
         Self {
             openings: include_str!("../../openings/popular.epd").lines().collect(),
             endgames: include_str!("../../openings/endgames.epd").lines().collect(),
             endgame_percent,
+            random_plies,
         }
     }
 
@@ -29,7 +33,7 @@ impl Starts {
             }
             _ => choose(&self.openings, rng),
         };
-        for _ in 0..rng.random_range(2..=5) {
+        for _ in 0..rng.random_range(self.random_plies.clone()) {
             if let Some(&mv) = position.legal_moves().choose(rng) {
                 position = position.play(mv).expect("the move is legal");
             }
@@ -52,7 +56,7 @@ mod tests {
     fn the_share_of_endings_is_as_asked() {
         let rng = &mut random::stream(1, 0);
         for percent in [0, 30, 100] {
-            let starts = Starts::new(percent);
+            let starts = Starts::new(percent, 2..=5);
             let picks = (0..1000).map(|_| starts.pick(Variant::Chess960, rng));
             let endings = picks.filter(|start| start.men().count() <= 22).count() as u32;
             assert!(endings.abs_diff(10 * percent) < 50, "{endings} at {percent}%");

@@ -53,7 +53,7 @@ impl<'a> Worker<'a> {
         let (Played { records, games }, teacher) = match job.source {
             Source::Network(teacher) => {
                 let played = self.play(shard, |searcher, number, rng| {
-                    sampling::play(teacher, searcher, start(rng), number, job.recipe.keep, rng)
+                    sampling::play(teacher, searcher, job.recipe, start(rng), number, rng)
                 });
                 (played?, "a Stockfish network".into())
             }

@@ -60,6 +60,19 @@ fn a_teachers_network_scores_for_the_mover() {
 }
 
 #[test]
+fn walks_add_labels_to_a_game() {
+    let desk = Desk::new();
+    desk.write("teacher.nnue", made_up_teacher::file(1));
+    let games = |walks: u32| {
+        desk.run(&format!("{SAMPLED}-{walks} --keep 0.05 --walks {walks}"));
+        let manifest = desk.read(&format!("data-{walks}/seed1-000000.json"));
+        serde_json::from_slice::<serde_json::Value>(&manifest).unwrap()["games"].as_u64().unwrap()
+    };
+    assert!(games(0) > 3 * games(10));
+    desk.refuses(&format!("{SAMPLED}-0 --keep 0.05 --walks 10"), &["was made with", "--walks 0"]);
+}
+
+#[test]
 fn a_file_that_is_no_teachers_network_is_refused() {
     let (desk, good) = (Desk::with_kept_files(), made_up_teacher::file(1));
     desk.refuses(SAMPLED, &["cannot use the teacher's network teacher.nnue"]);
