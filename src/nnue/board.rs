@@ -52,6 +52,7 @@ impl Board {
     }
 
     /// No king is a victim, as positions in check are not evaluated. Pawn pairs already tell how pawns meet.
+    /// Other threats are left out as they say too little for how often they change.
     #[inline(always)]
     pub(super) fn find_threats(&mut self) {
         let (occupied, [white, black]) = (self.occupied(), self.by_color);
@@ -64,13 +65,15 @@ impl Board {
         let (victims, knights) = (occupied & !self.by_kind[King], reach::knights(sets(Knight, Knight)));
         for color in Color::ALL {
             let (own, lane) = (self.by_color[color], color.index());
+            let own_queens = own & self.by_kind[Queen];
+            let own_majors = own_queens | own & self.by_kind[Rook];
             let reached = [
-                attacks::pawns(color, own & self.pawns()) & !self.pawns(),
-                knights[lane],
-                diagonal[lane],
-                straight[lane],
-                diagonal[2 + lane] | straight[2 + lane],
-                attacks::kings(own & self.by_kind[King]),
+                attacks::pawns(color, own & self.pawns()) & !(self.pawns() | own_queens),
+                knights[lane] & !own_majors,
+                diagonal[lane] & !own_majors,
+                straight[lane] & !own_queens,
+                (diagonal[2 + lane] | straight[2 + lane]) & !(own | self.pawns()),
+                attacks::kings(own & self.by_kind[King]) & !own_majors,
             ];
             for kind in PieceKind::ALL {
                 self.threats[Piece::new(color, kind)] = reached[kind] & victims;

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{Evaluator, Network, network::MAX_EVAL, weights::Weights};
 use crate::{
-    chess::{Color, Game, MoveKind, PieceKind, Position, Square, Variant, attacks, random_games},
+    chess::{Color, Game, MoveKind, Piece, PieceKind, Position, Square, Variant, attacks, random_games},
     simd::{CpuLevel, with_isa},
 };
 
@@ -12,11 +12,21 @@ fn evaluator(weights: &Weights, max_moves: usize) -> Evaluator {
     Evaluator::new(Arc::new(Network::from_bytes(&weights.to_bytes()).unwrap()), max_moves)
 }
 
+fn counts(attacker: Piece, victim: Piece) -> bool {
+    use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+    let is_left_out = match (attacker.kind(), victim.kind()) {
+        (_, King) | (Pawn | Queen, Pawn) => true,
+        (Queen, _) | (_, Queen) | (Knight | Bishop | King, Rook) => attacker.color() == victim.color(),
+        _ => false,
+    };
+    !is_left_out
+}
+
 /// The inputs for threats and pawn pairs in a mirrored network, as `tuning/FORMATS.md` defines them.
 fn relations(position: &Position, side: Color) -> HashSet<usize> {
     let mirror = if position.king(side).file() >= 4 { 7 } else { 0 };
     let seen = |square: Square| square.relative_to(side).index() ^ mirror;
-    let code = |piece: crate::chess::Piece| 2 * piece.kind().index() + usize::from(piece.color() != side);
+    let code = |piece: Piece| 2 * piece.kind().index() + usize::from(piece.color() != side);
     let pawn = |square, piece| 12 * (seen(square) % 8) + 2 * (seen(square) / 8 - 1) + code(piece);
     let mut inputs = HashSet::new();
     for (from, first) in position.men() {
@@ -26,9 +36,7 @@ fn relations(position: &Position, side: Color) -> HashSet<usize> {
                 if low < high && from.file().abs_diff(to.file()) <= 1 {
                     inputs.insert(7680 + 24 * low + high - low);
                 }
-            } else if second.kind() != PieceKind::King
-                && attacks::of(first, from, position.occupied()).contains(to)
-            {
+            } else if counts(first, second) && attacks::of(first, from, position.occupied()).contains(to) {
                 inputs.insert(640 * code(first) + 64 * code(second) + seen(to));
             }
         }

@@ -37,7 +37,7 @@ fn files_of_version_2_still_open() {
 #[test]
 fn networks_give_the_scores_that_they_gave() {
     let desk = Desk::with_kept_files();
-    for (file, expected) in [("version1.nnue", [-75, -308, 13]), ("version2.nnue", [-18, -217, 28])] {
+    for (file, expected) in [("version1.nnue", [-75, -308, 13]), ("version2.nnue", [-12, -235, 28])] {
         let network = Arc::new(Network::load(&desk.path(file)).unwrap());
         let scores = [
             "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
