@@ -1,7 +1,8 @@
 use super::{Desk, figure, made_up_teacher};
 
+/// Few labels a game: the loss on only a game or two would rise or fall by chance.
 const JOB: &str = "rounds --teacher-network teacher.nnue --positions 12000 --round-size 3000 --shard-size 1000 \
-                   --width 32 --batch 64";
+                   --nodes 10 --walks 0 --width 32 --batch 64";
 
 fn desk() -> Desk {
     let desk = Desk::with_kept_files();
