@@ -2,7 +2,7 @@ use super::{Desk, figure, made_up_teacher};
 
 /// Few labels a game: the loss on only a game or two would rise or fall by chance.
 const JOB: &str = "rounds --teacher-network teacher.nnue --positions 12000 --round-size 3000 --shard-size 1000 \
-                   --nodes 10 --walks 0 --width 32 --batch 64";
+                   --nodes 10 --keep 0.04 --walks 0 --width 32 --batch 64";
 
 fn desk() -> Desk {
     let desk = Desk::with_kept_files();
@@ -38,7 +38,7 @@ fn rounds_keep_their_player_and_refuse_another_recipe() {
     for changed in [
         job.replace("teacher.nnue", "other.nnue"),
         job.replace("3000", "4000"),
-        format!("{job} --keep 0.5"),
+        job.replace("0.04", "0.5"),
         format!("{job} --network version2.nnue"),
     ] {
         desk.refuses(&changed, &["a.checkpoint is from another run"]);
@@ -56,7 +56,7 @@ fn rounds_keep_their_player_and_refuse_another_recipe() {
 fn a_run_that_starts_afresh_uses_nothing_of_the_last() {
     let desk = desk();
     for file in ["a.svg", "a.data/round-2/seed2000002-000001.json"] {
-        desk.kill_at(&format!("{JOB} --seed 2 --keep 0.5 --out a"), file);
+        desk.kill_at(&format!("{JOB} --seed 2 --out a").replace("0.04", "0.5"), file);
     }
     std::fs::remove_file(desk.path("a.checkpoint")).unwrap();
     desk.run(&format!("{JOB} --out a --force"));
