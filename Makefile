@@ -2,13 +2,14 @@
 #
 #   make [EXE=name] [EVALFILE=network] [FEATURES=tune]    the engine, in this folder
 #   make pgo [EXE=name]                                   the same, profile-guided
-#   make dist [TARGET=x86_64-pc-windows-gnu]              an archive in target/dist
+#   make dist [TARGET=x86_64-pc-windows-gnu]              an archive in target/dist; with PGO=yes, profile-guided
 #   make web                                              the web page, in target/web
 #   make dist-web                                         an archive of it in target/dist
 
 EXE ?= ferz
 CARGO ?= cargo
-PROFDATA ?= llvm-profdata
+# From `rustup component add llvm-tools`. Any other must be of the LLVM version that `rustc -vV` names.
+PROFDATA ?= $(shell rustc --print target-libdir)/../bin/llvm-profdata
 TARGET ?= $(shell rustc --print host-tuple)
 export FERZ_EVALFILE = $(EVALFILE)
 
@@ -20,27 +21,28 @@ VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE = ferz-$(VERSION)-$(TARGET)
 STAGE = target/dist/$(PACKAGE)
 
-.PHONY: engine pgo web dist dist-web
+.PHONY: plain guided engine pgo web dist dist-web
 
-engine:
-	$(BUILD)
+engine: plain
+pgo: guided
+engine pgo:
 	cp $(BINARY) "$(EXE)$(SUFFIX)"
 
-# llvm-profdata must be of the LLVM version that `rustc -vV` names.
-pgo:
+plain:
+	$(BUILD)
+
+guided:
 	rm -rf "$(PROFILE)"
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-generate=$(PROFILE)" $(BUILD)
 	$(BINARY) bench 15
-	$(PROFDATA) merge -o "$(PROFILE)/merged.profdata" "$(PROFILE)"
+	"$(PROFDATA)" merge -o "$(PROFILE)/merged.profdata" "$(PROFILE)"
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(PROFILE)/merged.profdata" $(BUILD)
-	cp $(BINARY) "$(EXE)$(SUFFIX)"
 
 web:
 	web/build
 
 # The tablebase prober's crates come without their licence text, so docs/ has the GPL.
-dist:
-	$(BUILD)
+dist: $(if $(PGO),guided,plain)
 	rm -rf $(STAGE) $(STAGE).*
 	.ci/licences $(STAGE)/licences Cargo.toml $(TARGET)
 	cp $(BINARY) $(STAGE)

@@ -1,18 +1,19 @@
 //! Times Ferz and a peer in turn, and prints the medians: `cargo bench --bench compare -- PEER`.
 
 mod common;
+mod process;
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
-    process::{Child, ChildStdout, Command, Stdio},
-    time::Instant,
+    thread,
+    time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Parser;
 use common::{Measure, cozy_perft_speed, print_heading, print_row, time_perfts};
+use process::Process;
 
 const SEARCH_POSITIONS: usize = 12;
 const LARGE_TABLE_STEPS: [&str; 3] =
@@ -49,8 +50,9 @@ fn main() -> Result<()> {
         move |program: &Path| search_speed(program, fens, threads)
     };
     let (ferz, peer) = (&arguments.ferz, &arguments.peer);
-    let against_peer =
-        |name, measure: MeasureOfProgram| compare(&arguments, name, &|| measure(ferz), &|| measure(peer));
+    let against_peer = |name: &str, measure: MeasureOfProgram| {
+        compare(&arguments, name, &|| measure(ferz), &|| measure(peer))
+    };
 
     print_heading();
     against_peer("perft, million leaves a second", &perft_speed)?;
@@ -65,7 +67,15 @@ fn main() -> Result<()> {
     for (step, name) in LARGE_TABLE_STEPS.into_iter().enumerate() {
         against_peer(name, &|program| Ok(large_table_times(program)?[step]))?;
     }
-    Ok(())
+    for threads in [64, 256] {
+        for (step, name) in ["go to first line", "stop to bestmove"].into_iter().enumerate() {
+            let name = format!("{name} on {threads} threads, ms");
+            against_peer(&name, &|program| {
+                Ok(response_times(program, &fens[..fens.len().min(4)], threads)?[step])
+            })?;
+        }
+    }
+    against_peer("idle second on 64 threads, processor ms", &idle_time)
 }
 
 fn compare(arguments: &Arguments, name: &str, ours: Measure, other: Measure) -> Result<()> {
@@ -102,9 +112,7 @@ fn resident_memory(program: &Path, threads: u32) -> Result<f64> {
     let mut engine = Process::start(program)?;
     engine.sync(&format!("setoption name Threads value {threads}"))?;
     engine.ask("setoption name Hash value 16\nposition startpos\ngo movetime 500", "bestmove")?;
-    let status = fs::read_to_string(format!("/proc/{}/status", engine.child.id()))
-        .context("this measure needs Linux")?;
-    Ok(last_number(&status, "VmRSS:")? as f64 / 1024.0)
+    Ok(last_number(&engine.proc_file("status")?, "VmRSS:")? as f64 / 1024.0)
 }
 
 /// Milliseconds to set a large table, to clear it after a search, and for the first move after that.
@@ -113,9 +121,36 @@ fn large_table_times(program: &Path) -> Result<[f64; LARGE_TABLE_STEPS.len()]> {
     let setting = engine.sync("setoption name Hash value 4096")?;
     engine.ask("position startpos\ngo depth 8", "bestmove")?;
     let clearing = engine.sync("ucinewgame")?;
-    let started = Instant::now();
-    engine.ask("position startpos\ngo movetime 100", "bestmove")?;
-    Ok([setting, clearing, started.elapsed().as_secs_f64() * 1e3])
+    Ok([setting, clearing, engine.time("position startpos\ngo movetime 100", "bestmove")?])
+}
+
+/// Mean milliseconds from `go` to the first line, and from `stop` to `bestmove`.
+fn response_times(program: &Path, fens: &[&str], threads: u32) -> Result<[f64; 2]> {
+    let (mut engine, mut sums) = (Process::start(program)?, [0.0; 2]);
+    engine.sync(&format!("setoption name Threads value {threads}"))?;
+    for fen in fens {
+        engine.sync(&format!("position fen {fen}"))?;
+        sums[0] += engine.time("go infinite", "info depth")?;
+        // Long enough for every thread to be at work, even with few cores.
+        thread::sleep(Duration::from_millis(2) * threads);
+        sums[1] += engine.time("stop", "bestmove")?;
+    }
+    Ok(sums.map(|sum| sum / fens.len() as f64))
+}
+
+/// Milliseconds of processor time in a second of rest after a search.
+fn idle_time(program: &Path) -> Result<f64> {
+    let mut engine = Process::start(program)?;
+    engine.ask("setoption name Threads value 64\ngo depth 5", "bestmove")?;
+    let used = || -> Result<f64> {
+        // After the name, the 12th and 13th fields are user and system time, in hundredths of a second.
+        let stat = engine.proc_file("stat")?;
+        let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(2);
+        times.map(|ticks| Ok(10.0 * ticks.parse::<f64>()?)).sum()
+    };
+    let before = used()?;
+    thread::sleep(Duration::from_secs(1));
+    Ok(used()? - before)
 }
 
 fn last_number(text: &str, after: &str) -> Result<u64> {
@@ -125,50 +160,4 @@ fn last_number(text: &str, after: &str) -> Result<u64> {
         .rfind(|pair| pair[0] == after)
         .with_context(|| format!("no {after:?} in the answer"))?;
     Ok(pair[1].parse()?)
-}
-
-struct Process {
-    child: Child,
-    output: BufReader<ChildStdout>,
-}
-
-impl Process {
-    fn start(program: &Path) -> Result<Self> {
-        let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = spawned.with_context(|| format!("cannot start {}", program.display()))?;
-        let mut process = Self { output: BufReader::new(child.stdout.take().context("no output")?), child };
-        process.sync("uci")?;
-        Ok(process)
-    }
-
-    /// Sends commands, and returns the milliseconds until they are done.
-    fn sync(&mut self, commands: &str) -> Result<f64> {
-        let started = Instant::now();
-        self.ask(&format!("{commands}\nisready"), "readyok")?;
-        Ok(started.elapsed().as_secs_f64() * 1e3)
-    }
-
-    /// Sends commands, and returns the answer up to the line that starts with `last_word`.
-    fn ask(&mut self, commands: &str, last_word: &str) -> Result<String> {
-        self.send(commands)?;
-        let mut answer = String::new();
-        loop {
-            let line_start = answer.len();
-            ensure!(self.output.read_line(&mut answer)? > 0, "the engine ended before {last_word:?}");
-            if answer[line_start..].starts_with(last_word) {
-                return Ok(answer);
-            }
-        }
-    }
-
-    fn send(&mut self, commands: &str) -> Result<()> {
-        Ok(self.child.stdin.as_mut().context("no input")?.write_all(format!("{commands}\n").as_bytes())?)
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.send("quit");
-        let _ = self.child.wait();
-    }
 }

@@ -28,6 +28,7 @@
 //! | `cli` | Yes | The `ferz` program |
 //! | `syzygy` | Yes | Endgame tablebases, through a prober that is GPL-3.0-or-later |
 //! | `analysis-file` | Yes | [`engine::AnalysisFile`], which keeps analysis across restarts |
+//! | `numa` | Yes | [`engine::NumaPolicy`] binds threads to the memory nodes of a large machine |
 //! | `tune` | No | The search's parameters as UCI options. Any release may change them. |
 //! | `internals` | No | What the training tools need. Any release may change it. |
 #![warn(missing_docs)]

@@ -47,7 +47,7 @@ impl AnalysisFile {
         path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|own| own == path))
     }
 
-    pub(super) fn findings(&self) -> &Findings {
+    pub(super) fn findings(&self) -> &Arc<Findings> {
         &self.findings
     }
 }
@@ -62,7 +62,7 @@ impl Engine {
     /// Keeps analysis in this file from now on or, given `None`, in memory. What is in memory moves to the file.
     pub fn set_analysis_file(&mut self, file: Option<AnalysisFile>) {
         if let Some(file) = &file {
-            let in_memory = mem::replace(&mut self.findings, Findings::in_memory());
+            let in_memory = mem::replace(&mut self.findings, Findings::in_memory().into());
             file.findings.absorb(&in_memory, search::stored_rank);
         }
         self.analysis_file = file;

@@ -1,15 +1,14 @@
 //! Moves that are chosen before the search: from the book, or at limited strength.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use rand::RngExt;
 
 use super::{Control, Engine, Limits, Options};
 use crate::{
     chess::{Game, Move, Position},
-    memory::OutOfMemory,
-    search::{self, Handicap, Request, Table, Worker},
-    syzygy::Tablebases,
+    memory::{OutOfMemory, numa::Node},
+    search::{self, Handicap, Pool, Request, Table},
 };
 
 /// Ample for the few nodes of limited strength.
@@ -38,17 +37,19 @@ impl Engine {
         control: &Control,
     ) -> Result<Option<Move>, OutOfMemory> {
         let Some(elo) = self.options.limited_elo() else { return Ok(None) };
-        let (table, worker) = match &mut self.weak {
+        let (table, pool) = match &mut self.weak {
             Some(weak) => weak,
-            none => none.insert((Table::new(WEAK_HASH_MEBIBYTES, 1)?, Worker::new(self.network.clone())?)),
+            none => {
+                none.insert((Table::new(WEAK_HASH_MEBIBYTES, &[Node::ANY])?, Pool::single(&self.network)?))
+            }
         };
         let handicap = Handicap::new(elo, self.rng.random()).at(game.position());
         let request = Request {
-            game,
-            limits,
-            control,
-            options: &Options { multi_pv: 1, ..self.options.clone() },
-            tablebases: &Tablebases::default(),
+            game: game.clone(),
+            limits: limits.clone(),
+            control: control.clone(),
+            options: Options { multi_pv: 1, ..self.options.clone() },
+            tablebases: Arc::default(),
             findings: None,
             network: self.network.checksum(),
             handicap: Some(handicap),
@@ -56,6 +57,6 @@ impl Engine {
             soft_nodes: Some(handicap.nodes),
             level: self.level,
         };
-        Ok(search::search(&request, table, worker, &mut Vec::new(), &mut |_| {}).best_move())
+        Ok(search::search(request, table, &mut pool.main, None, &mut |_| {}).best_move())
     }
 }

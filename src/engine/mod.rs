@@ -15,6 +15,7 @@ mod analysis_file;
 mod choice;
 mod error;
 mod resources;
+mod threads;
 
 use std::{
     fmt,
@@ -28,17 +29,19 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use web_time::Instant;
 
 pub use self::{analysis_file::AnalysisFile, error::EngineError};
-pub use crate::search::{
-    Analysis, Bound, Chances, Clock, Control, Event, Limits, Line, Options, Score, Stats,
-};
 use crate::{
     book::Book,
     chess::{Game, Position},
     findings::Findings,
+    memory::numa::Node,
     nnue::{Evaluator, Network},
-    search::{self, Handicap, Request, Table, WdlModel, Worker},
+    search::{self, Handicap, Pool, Request, Table, WdlModel},
     simd::CpuLevel,
     syzygy::Tablebases,
+};
+pub use crate::{
+    memory::numa::NumaPolicy,
+    search::{Analysis, Bound, Chances, Clock, Control, Event, Limits, Line, Options, Score, Stats},
 };
 
 pub(crate) const DEFAULT_HASH_MEBIBYTES: usize = 16;
@@ -48,18 +51,20 @@ pub struct Engine {
     options: Options,
     network: Arc<Network>,
     table: Table,
-    main: Worker,
-    helpers: Vec<Worker>,
+    pool: Pool,
+    numa_policy: NumaPolicy,
+    /// That the system refused some threads, until a search has said so.
+    shortfall: Option<String>,
     /// Limited strength has a memory of its own, so that its errors reach no other search.
-    weak: Option<(Table, Worker)>,
-    tablebases: Tablebases,
+    weak: Option<(Table, Pool)>,
+    tablebases: Arc<Tablebases>,
     /// The folders that `tablebases` came from, if all were usable.
     tablebase_folders: Option<Vec<PathBuf>>,
     /// Whether the tablebase results in `table` heed the fifty-move rule.
     table_has_fifty_move_rule: bool,
     book: Option<Book>,
     /// Kept analysis, while there is no file for it.
-    findings: Findings,
+    findings: Arc<Findings>,
     analysis_file: Option<AnalysisFile>,
     /// For the book and limited strength, which should differ from game to game. Nothing else is random.
     rng: Xoshiro256PlusPlus,
@@ -72,23 +77,24 @@ impl Engine {
         Self::with_network(resources::embedded_network()?)
     }
 
-    /// A new engine that has nothing of this one but its network.
+    /// A new engine that has nothing of this one but its network and its [`NumaPolicy`].
     pub(crate) fn with_same_network(&self) -> Result<Self, EngineError> {
-        Self::with_network(self.network.clone())
+        Ok(Self { numa_policy: self.numa_policy, ..Self::with_network(self.network.clone())? })
     }
 
     fn with_network(network: Arc<Network>) -> Result<Self, EngineError> {
         Ok(Self {
             options: Options::default(),
-            table: Table::new(DEFAULT_HASH_MEBIBYTES, 1).or(Err(EngineError::OutOfMemory))?,
-            main: Worker::new(network.clone()).or(Err(EngineError::OutOfMemory))?,
-            helpers: Vec::new(),
+            table: Table::new(DEFAULT_HASH_MEBIBYTES, &[Node::ANY]).or(Err(EngineError::OutOfMemory))?,
+            pool: Pool::single(&network).or(Err(EngineError::OutOfMemory))?,
+            numa_policy: NumaPolicy::default(),
+            shortfall: None,
             weak: None,
-            tablebases: Tablebases::default(),
+            tablebases: Arc::default(),
             tablebase_folders: None,
             table_has_fifty_move_rule: true,
             book: None,
-            findings: Findings::in_memory(),
+            findings: Findings::in_memory().into(),
             analysis_file: None,
             rng: Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(0)),
             network,
@@ -129,10 +135,10 @@ impl Engine {
     /// Forgets all that earlier searches have taught it, but for what is in an [`AnalysisFile`]. With one thread and
     /// no such file, searches then repeat exactly.
     pub fn new_game(&mut self) {
-        self.table.clear(self.threads());
+        self.table.clear();
         self.weak = None;
-        self.findings = Findings::in_memory();
-        self.helpers.iter_mut().chain([&mut self.main]).for_each(Worker::forget);
+        self.findings = Findings::in_memory().into();
+        self.pool.forget();
     }
 
     /// Searches the position on the board until a limit is reached.
@@ -154,6 +160,7 @@ impl Engine {
             Limits { started: limits.started.or_else(|| Some(Instant::now())), ..limits.clone() };
         let is_playing = limits.asks_for_move() && !self.options.analyse_mode;
         let is_weakened = is_playing && self.options.limited_elo().is_some();
+        self.shortfall.take().map(Event::Fault).into_iter().for_each(&mut on_event);
         let mut chosen = None;
         if is_playing {
             if let Err(error) = self.narrow_to_book(game.position(), &mut limits) {
@@ -167,7 +174,7 @@ impl Engine {
         }
         let fifty_move_rule = self.options.syzygy_fifty_move_rule;
         if mem::replace(&mut self.table_has_fifty_move_rule, fifty_move_rule) != fifty_move_rule {
-            self.table.clear(self.threads());
+            self.table.clear();
         }
         // A game on a clock has nothing to gain from its own earlier positions.
         let sees_findings = self.options.keeps_analysis
@@ -176,26 +183,27 @@ impl Engine {
         loop {
             let findings = self.analysis_file.as_ref().map_or(&self.findings, AnalysisFile::findings);
             let request = Request {
-                game,
-                limits: &limits,
-                control,
-                options: &self.options,
-                tablebases: &self.tablebases,
-                findings: sees_findings.then_some(findings),
+                game: game.clone(),
+                limits: limits.clone(),
+                control: control.clone(),
+                options: self.options.clone(),
+                tablebases: self.tablebases.clone(),
+                findings: sees_findings.then(|| findings.clone()),
                 network: self.network.checksum(),
                 handicap: None,
                 chosen,
                 soft_nodes: chosen.map(|_| Handicap::SCORING_NODES),
                 level: self.level,
             };
-            let helpers = if chosen.is_some() { &mut Vec::new() } else { &mut self.helpers };
-            let analysis = search::search(&request, &mut self.table, &mut self.main, helpers, &mut on_event);
+            let helpers = chosen.is_none().then_some(&self.pool.helpers);
+            let analysis =
+                search::search(request, &mut self.table, &mut self.pool.main, helpers, &mut on_event);
             self.drop_failed_analysis_file().map(Event::Fault).into_iter().for_each(&mut on_event);
-            let Some(fault) = self.tablebases.drop_failed() else { return analysis };
+            let Some((others, fault)) = self.tablebases.without_failed() else { return analysis };
             // A damaged table may have given wrong answers before it failed, so the search begins again.
             on_event(Event::Fault(fault));
-            self.tablebase_folders = None;
-            self.table.clear(self.threads());
+            (self.tablebases, self.tablebase_folders) = (others.into(), None);
+            self.table.clear();
         }
     }
 
@@ -221,11 +229,7 @@ impl Engine {
     /// The positions that the main thread has evaluated since the first call, with the network's scores.
     #[cfg(feature = "internals")]
     pub fn journal(&mut self) -> &mut Vec<(Position, i32)> {
-        self.main.evaluator.journal.get_or_insert_default()
-    }
-
-    fn threads(&self) -> usize {
-        1 + self.helpers.len()
+        self.pool.main.evaluator.journal.get_or_insert_default()
     }
 }
 
@@ -241,6 +245,7 @@ impl fmt::Debug for Engine {
             .field("options", &self.options)
             .field("hash_mebibytes", &self.table.mebibytes())
             .field("threads", &self.threads())
+            .field("numa_policy", &self.numa_policy)
             .field("tablebases", &self.tablebases.summary())
             .field("has_book", &self.book.is_some())
             .field("analysis_file", &self.analysis_file)

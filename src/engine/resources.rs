@@ -6,41 +6,24 @@ use std::{
 };
 
 use super::{Engine, EngineError};
-use crate::{
-    book::Book,
-    memory,
-    nnue::Network,
-    search::{Table, Worker},
-    syzygy::Tablebases,
-};
+use crate::{book::Book, memory, nnue::Network, search::Table, syzygy::Tablebases};
 
 impl Engine {
     /// Sets the size of the transposition table, at least 1 MiB. A change of size empties it.
     /// If the memory is refused, the size stays as it was.
     pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), EngineError> {
+        if mebibytes == self.table.mebibytes() { Ok(()) } else { self.replace_table(mebibytes) }
+    }
+
+    pub(super) fn replace_table(&mut self, mebibytes: usize) -> Result<(), EngineError> {
         let old_size = self.table.mebibytes();
-        if mebibytes == old_size {
-            return Ok(());
-        }
-        let threads = self.threads();
-        let mut resize = |size| Table::new(size, threads).map(|table| self.table = table);
+        let mut resize = |size| Table::new(size, self.pool.nodes()).map(|table| self.table = table);
         // The old table goes first, as two large ones may not fit together.
-        let has_room =
-            resize(1).and_then(|()| memory::check_room(mebibytes.saturating_mul(1 << 20), threads - 1));
+        let has_room = resize(1).and_then(|()| memory::check_room(mebibytes.saturating_mul(1 << 20), 0));
         has_room.and_then(|()| resize(mebibytes)).map_err(|_| {
             let _ = resize(old_size);
             EngineError::OutOfMemory
         })
-    }
-
-    /// Sets the number of search threads, at least one. If the memory is refused, the number stays as it was.
-    pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
-        let new_worker =
-            |helpers| memory::check_room(0, helpers).and_then(|()| Worker::new(self.network.clone()));
-        let added: Result<Vec<_>, _> = (self.threads()..threads).map(new_worker).collect();
-        self.helpers.extend(added.or(Err(EngineError::OutOfMemory))?);
-        self.helpers.truncate(threads.saturating_sub(1));
-        Ok(())
     }
 
     /// Evaluates with the network in a file or, given `None`, with the built-in one.
@@ -50,8 +33,7 @@ impl Engine {
             Some(path) => Arc::new(Network::load(path).map_err(|cause| EngineError::file(path, cause))?),
             None => embedded_network()?,
         };
-        self.replace_network(network);
-        Ok(())
+        self.replace_network(network)
     }
 
     /// As [`set_network`](Self::set_network), given the contents of the file.
@@ -66,16 +48,15 @@ impl Engine {
     /// ```
     pub fn set_network_from_bytes(&mut self, bytes: &[u8]) -> Result<(), EngineError> {
         let network = Network::from_bytes(bytes).map_err(|cause| EngineError::Network(cause.to_string()))?;
-        self.replace_network(Arc::new(network));
-        Ok(())
+        self.replace_network(Arc::new(network))
     }
 
-    fn replace_network(&mut self, network: Arc<Network>) {
-        self.network = network;
-        for worker in self.helpers.iter_mut().chain([&mut self.main]) {
-            worker.set_network(self.network.clone());
+    fn replace_network(&mut self, network: Arc<Network>) -> Result<(), EngineError> {
+        if network.checksum() != self.network.checksum() {
+            self.replace_pool(network, self.pool.nodes().to_vec())?;
         }
         self.new_game();
+        Ok(())
     }
 
     /// Uses the Syzygy tables in these folders, in place of any earlier ones. Any set of tables will do.
@@ -84,14 +65,15 @@ impl Engine {
         if self.tablebase_folders.as_deref() == Some(folders) {
             return Ok(());
         }
-        self.tablebases = Tablebases::default();
-        self.table.clear(self.threads());
-        let add = |folder| Some((folder, self.tablebases.add_folder(Path::new(folder)).err()?));
+        let mut tablebases = Tablebases::default();
+        self.table.clear();
+        let add = |folder| Some((folder, tablebases.add_folder(Path::new(folder)).err()?));
         let mut faults = folders.iter().filter_map(add);
         let outcome = faults.next().map_or(Ok(()), |(folder, cause)| {
             let others = faults.map(|(folder, cause)| format!("; {}", EngineError::file(folder, cause)));
             Err(EngineError::file(folder, cause + &others.collect::<String>()))
         });
+        self.tablebases = tablebases.into();
         self.tablebase_folders = outcome.is_ok().then(|| folders.to_vec());
         outcome
     }

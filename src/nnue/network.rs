@@ -79,6 +79,18 @@ impl Network {
         })
     }
 
+    /// A copy, on the calling thread's memory node.
+    pub(crate) fn try_clone(&self) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            feature_weights: on_huge_pages(bytemuck::cast_slice(&self.feature_weights))?,
+            threat_weights: on_huge_pages(bytemuck::cast_slice(&self.threat_weights))?,
+            feature_biases: self.feature_biases.clone(),
+            output_weights: self.output_weights.clone(),
+            output_biases: self.output_biases.clone(),
+            ..*self
+        })
+    }
+
     /// The checksum in the network's file, which tells one network from another.
     pub fn checksum(&self) -> u32 {
         self.checksum
@@ -210,7 +222,7 @@ fn tile<T, const N: usize>(blocks: &[T], first: usize) -> &[T; N] {
 }
 
 fn on_huge_pages<T: Pod>(bytes: &[u8]) -> Result<HugeSlice<T>, OutOfMemory> {
-    let mut blocks = HugeSlice::zeroed(bytes.len() / size_of::<T>(), 1)?;
+    let mut blocks = HugeSlice::zeroed(bytes.len() / size_of::<T>())?;
     bytemuck::cast_slice_mut(&mut blocks).copy_from_slice(bytes);
     Ok(blocks)
 }

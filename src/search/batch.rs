@@ -25,18 +25,17 @@ impl<I: Isa> Searcher<'_, I> {
         let best = kept.best_line(&mut self.path).filter(|line| line.trust != Trust::Outdated);
         let all =
             if count > 1 { kept.best_lines(&mut self.path, count).unwrap_or_default() } else { Vec::new() };
-        let lines = |known: &[&Known]| {
-            let lines: Vec<_> = known.iter().map(|known| self.kept_line(known)).collect();
-            self.fill(lines.first().cloned().into_iter().collect(), &lines)
+        let lines = |is_wanted: fn(&Known) -> bool| {
+            let wanted = best.iter().chain(&all).filter(|known| is_wanted(known));
+            self.fill(Vec::new(), &wanted.map(|known| self.kept_line(known)).collect::<Vec<_>>())
         };
-        let known: Vec<_> = best.iter().chain(&all).collect();
-        let (any, sound) =
-            (lines(&known), lines(&known.iter().copied().filter(|line| line.is_sound()).collect::<Vec<_>>()));
-        root.kept = sound;
+        root.kept = lines(Known::is_sound);
         if root.kept.len() == count {
             root.shown = self.for_hosts(root.kept.clone(), 0);
             self.report_lines(root.shown.clone());
-        } else if any.len() == count {
+        } else if let any = lines(|_| true)
+            && any.len() == count
+        {
             self.report_lines(self.for_hosts(any, 0));
         }
     }

@@ -1,7 +1,8 @@
 //! Time management: a soft limit tested between iterations, and a hard one that cuts an iteration short.
 
 use std::{
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    mem,
+    sync::atomic::{AtomicI32, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -27,8 +28,9 @@ pub struct Timer {
     soft: Option<Duration>,
     hard: Option<Duration>,
     move_time: Option<Duration>,
-    /// What the last iteration's trend made of the soft limit, in percent.
-    soft_percent: AtomicU32,
+    /// The sum of the threads' wishes. Their mean scales the soft limit.
+    wishes: AtomicI32,
+    threads: i32,
     /// Time gone before this search began, as on one that was thrown away. It was no thought.
     delay: Duration,
 }
@@ -43,8 +45,18 @@ pub struct Trend {
     pub score_drop: i32,
 }
 
+/// How much more than the soft limit one thread would spend, in percent.
+#[derive(Default)]
+pub struct Wish(i32);
+
 impl Timer {
-    pub fn new(limits: &Limits, control: &Control, overhead: Duration, is_forced: bool) -> Self {
+    pub fn new(
+        limits: &Limits,
+        control: &Control,
+        overhead: Duration,
+        is_forced: bool,
+        threads: usize,
+    ) -> Self {
         let budget = limits.clock.map(|clock| budget(clock, overhead));
         let started = limits.started.unwrap_or_else(Instant::now);
         Self {
@@ -53,7 +65,8 @@ impl Timer {
             soft: budget.map(|(soft, _)| if is_forced { soft.min(FORCED_MOVE_TIME) } else { soft }),
             hard: budget.map(|(_, hard)| hard),
             move_time: limits.move_time.map(|time| time - overhead.min(time / 2)),
-            soft_percent: AtomicU32::new(100),
+            wishes: AtomicI32::new(0),
+            threads: threads as i32,
             delay: started.elapsed(),
         }
     }
@@ -62,8 +75,10 @@ impl Timer {
         self.started.elapsed()
     }
 
-    pub fn follow(&self, trend: &Trend) {
-        self.soft_percent.store((100.0 * trend.time_scale()) as u32, Relaxed);
+    /// Replaces a thread's wish by what its latest iteration calls for. One thread's trend is partly chance.
+    pub fn follow(&self, trend: &Trend, wish: &mut Wish) {
+        let earlier = mem::replace(&mut wish.0, (100.0 * trend.time_scale()) as i32 - 100);
+        self.wishes.fetch_add(wish.0 - earlier, Relaxed);
     }
 
     /// Whether to cut the iteration short, this long after the start.
@@ -82,7 +97,7 @@ impl Timer {
     }
 
     fn fills_share(&self, elapsed: Duration) -> bool {
-        let percent = self.soft_percent.load(Relaxed);
+        let percent = (100 + self.wishes.load(Relaxed) / self.threads) as u32;
         self.soft.is_some_and(|soft| elapsed >= self.delay + soft * percent / 100)
     }
 
@@ -161,7 +176,7 @@ mod tests {
         control.ponder_hit();
         let started = control.ponder_hit_at().map(|hit| hit - pondered);
         let limits = Limits { ponder: true, started, ..limits };
-        Timer { delay: Duration::ZERO, ..Timer::new(&limits, &control, OVERHEAD, false) }
+        Timer { delay: Duration::ZERO, ..Timer::new(&limits, &control, OVERHEAD, false, 1) }
     }
 
     fn on(clock: Clock) -> Limits {
@@ -193,7 +208,7 @@ mod tests {
     #[test]
     fn pondering_postpones_every_limit() {
         let limits = Limits { ponder: true, move_time: Some(ms(50)), ..on(sudden_death(100)) };
-        let timer = Timer::new(&limits, &Control::default(), OVERHEAD, false);
+        let timer = Timer::new(&limits, &Control::default(), OVERHEAD, false, 1);
         assert!(!timer.is_out_of_time(ms(9000)) && !timer.has_thought_enough(ms(9000)));
     }
 
@@ -210,7 +225,22 @@ mod tests {
         assert!(!early.is_out_of_time(hard) && early.is_out_of_time(soft / 2 + hard));
 
         let in_doubt = hit_after(soft, on(clock));
-        in_doubt.follow(&Trend { node_share: 0.3, stability: 0, score_drop: 50 });
+        in_doubt.follow(&Trend { node_share: 0.3, stability: 0, score_drop: 50 }, &mut Wish::default());
         assert!(!in_doubt.is_out_of_time(soft));
+    }
+
+    #[test]
+    fn the_latest_wish_of_every_thread_counts() {
+        let clock = sudden_death(5000);
+        let (soft, _) = budget(clock, OVERHEAD);
+        let timer = Timer::new(&on(clock), &Control::default(), OVERHEAD, false, 2);
+        let timer = Timer { delay: Duration::ZERO, ..timer };
+        let sure = Trend { node_share: 0.95, stability: 9, score_drop: 0 };
+        let (mut main, mut helper) = <(Wish, Wish)>::default();
+        timer.follow(&sure, &mut main);
+        timer.follow(&Trend { node_share: 0.3, stability: 0, score_drop: 50 }, &mut helper);
+        assert!(!timer.has_thought_enough(soft));
+        timer.follow(&sure, &mut helper);
+        assert!(timer.has_thought_enough(soft / 2));
     }
 }

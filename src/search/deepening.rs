@@ -4,7 +4,7 @@ use std::{cmp::Reverse, mem};
 
 use super::{
     Bound, Line, MAX_DEPTH, Score,
-    clock::Trend,
+    clock::{Trend, Wish},
     params,
     root::Root,
     score::{self, INFINITY},
@@ -18,12 +18,15 @@ use crate::simd::Isa;
 
 impl<I: Isa> Searcher<'_, I> {
     /// The best lines found, best first. There is at least one, however soon the search is cut short.
-    pub fn deepen(&mut self) -> Vec<Line> {
+    ///
+    /// The first iteration takes less time than helpers take to wake, and gives a move to play. So they are woken after it.
+    pub fn deepen(&mut self, after_first_iteration: &mut dyn FnMut()) -> Vec<Line> {
         let mut root = Root { moves: self.shared.root_moves.clone(), ..Root::default() };
         self.recall_root(&mut root);
         let mut solver = self.solver();
         let mut lines = vec![self.unsearched_line()];
         let (mut stability, mut average_score) = (0, lines[0].value);
+        let mut wish = Wish::default();
 
         let depth_limit = self
             .shared
@@ -52,8 +55,8 @@ impl<I: Isa> Searcher<'_, I> {
             };
             self.set_optimism(average_score);
             // At first the best move and score swing too much to plan time by.
-            if depth >= params::time_trend_depth() && self.sink.is_some() {
-                self.shared.timer.follow(&trend);
+            if depth >= params::time_trend_depth() {
+                self.shared.timer.follow(&trend, &mut wish);
             }
             if depth == depth_limit && solver.is_none() || self.has_done_enough(&root, &lines) {
                 break;
@@ -62,6 +65,9 @@ impl<I: Isa> Searcher<'_, I> {
             // The sink may have seen enough.
             if self.shared.request.control.is_stopped() || self.solves(&mut solver, &mut root) {
                 break;
+            }
+            if depth == 1 {
+                after_first_iteration();
             }
         }
         self.share_nodes();
@@ -158,7 +164,7 @@ impl<I: Isa> Searcher<'_, I> {
 
     /// Only the main thread decides; the others run until it stops them.
     fn has_done_enough(&self, root: &Root, lines: &[Line]) -> bool {
-        let (request, timer) = (self.shared.request, &self.shared.timer);
+        let (request, timer) = (&self.shared.request, &self.shared.timer);
         let has_mate = root.kept.first().into_iter().chain(lines.first()).any(|best| match best.score {
             Score::Mate(moves @ 1..) => request.limits.mate >= Some(moves.unsigned_abs()),
             Score::Mate(moves) => request.limits.mated >= Some(moves.unsigned_abs()),

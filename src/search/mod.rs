@@ -1,6 +1,6 @@
 //! Alpha-beta search with its move ordering, transposition table, time management and threads.
 //!
-//! Read from the outside in: `threads` starts one `Searcher` for each thread, `deepening` runs its iterations,
+//! Read from the outside in: `threads` runs one `Searcher` for each thread, `deepening` runs its iterations,
 //! `root` searches the root moves, and `tree::node` is the spine that every other position goes through.
 //! The steps in `tree` draw on `order`, `eval` and `state`, which know nothing of them.
 
@@ -38,8 +38,7 @@ pub use self::{
     options::Options,
     request::Request,
     state::table::Table,
-    threads::search,
-    tree::searcher::Worker,
+    threads::{Pool, search},
     wdl::{Chances, Score, WdlModel},
 };
 

@@ -1,5 +1,7 @@
 //! What one search is asked to do.
 
+use std::sync::Arc;
+
 use super::{Control, Handicap, Limits, Options};
 use crate::{
     chess::{Game, Move},
@@ -8,14 +10,15 @@ use crate::{
     syzygy::Tablebases,
 };
 
-pub struct Request<'a> {
-    pub game: &'a Game,
-    pub limits: &'a Limits,
-    pub control: &'a Control,
-    pub options: &'a Options,
-    pub tablebases: &'a Tablebases,
+/// It borrows nothing, as the helpers outlive it.
+pub struct Request {
+    pub game: Game,
+    pub limits: Limits,
+    pub control: Control,
+    pub options: Options,
+    pub tablebases: Arc<Tablebases>,
     /// Kept analysis, if this search may see it.
-    pub findings: Option<&'a Findings>,
+    pub findings: Option<Arc<Findings>>,
     /// The network's checksum.
     pub network: u32,
     pub handicap: Option<Handicap>,
@@ -26,7 +29,7 @@ pub struct Request<'a> {
     pub level: CpuLevel,
 }
 
-impl Request<'_> {
+impl Request {
     /// Whether the limits leave no legal move out.
     pub fn has_all_moves(&self) -> bool {
         let has_all =

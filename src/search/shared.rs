@@ -2,33 +2,43 @@
 
 use std::{
     cmp::Reverse,
-    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use super::{Stats, WdlModel, clock::Timer, kept::Kept, request::Request, state::table::Table, tablebase};
 use crate::{chess::Move, syzygy::Ranking};
 
-pub struct Shared<'a> {
-    pub request: &'a Request<'a>,
-    pub table: &'a Table,
-    pub kept: Option<Kept<'a>>,
+pub struct Shared {
+    pub request: Arc<Request>,
+    pub table: Table,
+    pub kept: Option<Kept>,
     pub timer: Timer,
     pub wdl_model: WdlModel,
     /// Never empty. The first has the highest priority.
     pub root_moves: Vec<RootMove>,
     /// Nodes with at most this many pieces are probed in the tablebases.
     pub probe_pieces: u32,
-    pub nodes: AtomicU64,
-    pub tablebase_hits: AtomicU64,
+    pub counts: Counts,
     threads: u64,
-    pub main_has_finished: AtomicBool,
+    is_over: AtomicBool,
 }
 
-impl<'a> Shared<'a> {
-    pub fn new(request: &'a Request, table: &'a Table, moves: &[Move], threads: usize) -> Self {
+/// All threads write these, so they keep off the cache lines that all threads read.
+#[repr(align(128))]
+pub struct Counts {
+    pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+}
+
+impl Shared {
+    pub fn new(request: Request, table: &Table, moves: &[Move], threads: usize) -> Self {
+        let (request, is_forced) = (Arc::new(request), moves.len() == 1);
         let timer =
-            Timer::new(request.limits, request.control, request.options.move_overhead, moves.len() == 1);
-        let (rankings, probe_pieces) = tablebase::plan(request, moves);
+            Timer::new(&request.limits, &request.control, request.options.move_overhead, is_forced, threads);
+        let (rankings, probe_pieces) = tablebase::plan(&request, moves);
         let tablebase_hits = rankings.as_ref().map_or(0, Vec::len) as u64;
         let rankings = rankings.unwrap_or_else(|| vec![Ranking::default(); moves.len()]);
         let root_move = |(&mv, ranking)| RootMove {
@@ -42,17 +52,16 @@ impl<'a> Shared<'a> {
         let mut root_moves: Vec<_> = moves.iter().zip(rankings).map(root_move).collect();
         root_moves.sort_by_key(|root_move| Reverse(root_move.priority(false)));
         Self {
-            request,
-            table,
-            kept: Kept::new(request, table),
+            table: table.clone(),
+            kept: Kept::new(&request, table),
             timer,
             wdl_model: WdlModel::of(request.game.position()),
             root_moves,
             probe_pieces,
-            nodes: AtomicU64::new(0),
-            tablebase_hits: AtomicU64::new(tablebase_hits),
+            counts: Counts { nodes: AtomicU64::new(0), tablebase_hits: AtomicU64::new(tablebase_hits) },
             threads: threads as u64,
-            main_has_finished: AtomicBool::new(false),
+            is_over: AtomicBool::new(false),
+            request,
         }
     }
 
@@ -70,26 +79,40 @@ impl<'a> Shared<'a> {
 
     /// How many nodes a thread may search before it looks at the limits again. Zero if none are left.
     pub fn nodes_until_poll(&self, most: u64) -> u64 {
-        let left =
-            self.request.limits.nodes.map(|limit| limit.max(1).saturating_sub(self.nodes.load(Relaxed)));
+        let left = self
+            .request
+            .limits
+            .nodes
+            .map(|limit| limit.max(1).saturating_sub(self.counts.nodes.load(Relaxed)));
         left.map_or(most, |left| left.div_ceil(self.threads).min(most))
     }
 
-    /// Every thread watches the clock, as the main one may be waiting for a core.
-    pub fn must_stop(&self) -> bool {
-        self.main_has_finished.load(Relaxed)
-            || self.request.control.is_stopped()
+    /// Every thread watches the clock, as the main one may be waiting for a core. The first to see the end tells all.
+    pub fn watch_limits(&self) {
+        if self.request.control.is_stopped()
             || self.request.tablebases.has_failed()
             || self.timer.is_out_of_time(self.timer.elapsed())
+        {
+            self.end();
+        }
+    }
+
+    pub fn end(&self) {
+        self.is_over.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.is_over.load(Relaxed)
     }
 
     pub fn stats(&self) -> Stats {
-        let nodes = self.nodes.load(Relaxed);
+        let nodes = self.counts.nodes.load(Relaxed);
         Stats {
             nodes,
             elapsed: self.timer.elapsed(),
             hash_permille: self.table.permille_full(nodes),
-            tablebase_hits: self.tablebase_hits.load(Relaxed),
+            tablebase_hits: self.counts.tablebase_hits.load(Relaxed),
         }
     }
 }

@@ -14,10 +14,10 @@ const SHARE: u64 = 3;
 impl<I: Isa> Searcher<'_, I> {
     /// Only the main thread has one.
     pub fn solver(&self) -> Option<Solver> {
-        let request = self.shared.request;
+        let request = &self.shared.request;
         let moves = request.limits.mate.filter(|&moves| moves > 0 && self.sink.is_some())?;
         let root_moves = self.shared.root_moves.iter().map(|root_move| root_move.mv).collect();
-        Some(Solver::new(request.game, moves, root_moves, self.shared.table.mebibytes() << 20))
+        Some(Solver::new(&request.game, moves, root_moves, self.shared.table.mebibytes() << 20))
     }
 
     /// Gives the solver its turn after an iteration. Returns whether that has settled the question.

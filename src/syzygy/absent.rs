@@ -33,7 +33,7 @@ impl Tablebases {
         false
     }
 
-    pub fn drop_failed(&mut self) -> Option<String> {
+    pub fn without_failed(&self) -> Option<(Self, String)> {
         None
     }
 }

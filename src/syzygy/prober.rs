@@ -1,7 +1,7 @@
 //! Probing the tables, through `shakmaty-syzygy`, and dropping those that turn out to be damaged.
 
 use std::{
-    io, mem,
+    io,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
@@ -95,14 +95,14 @@ impl Tablebases {
         self.failure.get().is_some()
     }
 
-    /// Gives up the table that a probe has failed on, if any, and says so in a line.
-    pub fn drop_failed(&mut self) -> Option<String> {
-        let (failed, cause) = self.failure.take()?;
+    /// If a probe has failed on a table: all the others, and a line that says so.
+    pub fn without_failed(&self) -> Option<(Self, String)> {
+        let ((failed, cause), mut others) = (self.failure.get()?, Self::default());
         // The library cannot forget one table, so all the others are added afresh.
-        for path in mem::take(self).files.into_iter().filter(|path| *path != failed) {
-            self.add_file(path);
+        for path in self.files.iter().filter(|path| *path != failed) {
+            others.add_file(path.clone());
         }
-        Some(format!("playing without {} ({cause})", Quoted(&failed.to_string_lossy())))
+        Some((others, format!("playing without {} ({cause})", Quoted(&failed.to_string_lossy()))))
     }
 
     fn add_file(&mut self, path: PathBuf) {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     chess::Variant,
-    engine::{AnalysisFile, DEFAULT_HASH_MEBIBYTES, Engine, EngineError, Options},
+    engine::{AnalysisFile, DEFAULT_HASH_MEBIBYTES, Engine, EngineError, NumaPolicy, Options},
     notation::Quoted,
     search::{ELO_RANGE, FULL_SKILL},
 };
@@ -32,6 +32,8 @@ enum Kind {
     Spin(i32, RangeInclusive<i32>),
     /// Its default.
     Check(bool),
+    /// Its choices, the default first.
+    Combo(&'static [&'static str]),
     /// Empty by default.
     Text,
     Button,
@@ -63,7 +65,7 @@ pub struct UciOption {
 
 pub fn all() -> Vec<UciOption> {
     use Action::{Log, Option, Protocol, Resource};
-    use Kind::{Button, Check, Spin, Text};
+    use Kind::{Button, Check, Combo, Spin, Text};
     let defaults = Options::default();
     let option = |name, kind, action| UciOption { name, kind, action };
     let options = [
@@ -73,11 +75,7 @@ pub fn all() -> Vec<UciOption> {
             Resource(|engine, value, _| engine.set_hash(value.count())),
         ),
         option("Clear Hash", Button, Resource(clear_hash)),
-        option(
-            "Threads",
-            Spin(1, THREADS_RANGE),
-            Resource(|engine, value, _| engine.set_threads(value.count())),
-        ),
+        option("Threads", Spin(1, THREADS_RANGE), Resource(set_threads)),
         option(
             "MultiPV",
             Spin(defaults.multi_pv as i32, 1..=256),
@@ -128,7 +126,8 @@ pub fn all() -> Vec<UciOption> {
             Option(|options, value| options.skill_level = value.count() as u32),
         ),
     ];
-    let file_options = [
+    let native_options = [
+        option("NumaPolicy", Combo(&["auto", "none"]), Resource(set_numa_policy)),
         option("AnalysisFile", Text, Resource(set_analysis_file)),
         option("EvalFile", Text, Resource(|engine, value, _| engine.set_network(value.path()))),
         option("OwnBook", Check(false), Option(|options, value| options.own_book = value.is_on())),
@@ -151,7 +150,7 @@ pub fn all() -> Vec<UciOption> {
         ),
         option("Debug Log File", Text, Log),
     ];
-    let options = options.into_iter().chain(file_options.into_iter().filter(|_| !IS_WASM));
+    let options = options.into_iter().chain(native_options.into_iter().filter(|_| !IS_WASM));
     #[cfg(feature = "tune")]
     let options = options.chain(crate::search::params::TUNABLES.iter().map(|tunable| {
         option(tunable.name, Spin(tunable.default, tunable.range.clone()), Action::Tune(tunable.value))
@@ -162,6 +161,21 @@ pub fn all() -> Vec<UciOption> {
 fn clear_hash(engine: &mut Engine, _: &Value, _: &Output) -> Result<(), EngineError> {
     engine.new_game();
     Ok(())
+}
+
+fn set_threads(engine: &mut Engine, value: &Value, output: &Output) -> Result<(), EngineError> {
+    engine.set_threads(value.count()).map(|()| describe_threads(engine, output))
+}
+
+fn set_numa_policy(engine: &mut Engine, value: &Value, output: &Output) -> Result<(), EngineError> {
+    let policy = [NumaPolicy::Auto, NumaPolicy::None][value.count()];
+    engine.set_numa_policy(policy).map(|()| describe_threads(engine, output))
+}
+
+fn describe_threads(engine: &Engine, output: &Output) {
+    if let Some(summary) = engine.thread_summary() {
+        output.say(format_args!("info string Using {summary}"));
+    }
 }
 
 fn set_analysis_file(engine: &mut Engine, value: &Value, _: &Output) -> Result<(), EngineError> {
@@ -189,6 +203,17 @@ pub fn find(name: &str, text: &str) -> Result<(UciOption, Value), String> {
         Kind::Check(_) => match text.to_ascii_lowercase().parse::<bool>() {
             Ok(is_on) => is_on.into(),
             Err(_) => return Err(format!("{} must be true or false, not {}", option.name, Quoted(text))),
+        },
+        Kind::Combo(choices) => match choices.iter().position(|choice| choice.eq_ignore_ascii_case(text)) {
+            Some(index) => index as i32,
+            None => {
+                return Err(format!(
+                    "{} must be {}, not {}",
+                    option.name,
+                    choices.join(" or "),
+                    Quoted(text)
+                ));
+            }
         },
         Kind::Text | Kind::Button => 0,
     };
@@ -241,6 +266,7 @@ impl fmt::Display for UciOption {
                 write!(f, "spin default {default} min {} max {}", range.start(), range.end())
             }
             Kind::Check(default) => write!(f, "check default {default}"),
+            Kind::Combo(choices) => write!(f, "combo default {} var {}", choices[0], choices.join(" var ")),
             Kind::Text => f.write_str("string default <empty>"),
             Kind::Button => f.write_str("button"),
         }

@@ -63,6 +63,25 @@ impl Host {
         self.ask(commands, "bestmove").into_iter().rfind(|line| line.contains(" score ")).unwrap()
     }
 
+    /// All that it prints until it has ended, which it must do cleanly.
+    pub fn quit(mut self) -> Vec<String> {
+        self.send("quit");
+        let next = || match self.lines.recv_timeout(PATIENCE) {
+            Err(mpsc::RecvTimeoutError::Timeout) => panic!("it does not quit"),
+            line => line.ok(),
+        };
+        let rest = std::iter::from_fn(next).collect();
+        assert!(self.child.wait().unwrap().success());
+        rest
+    }
+
+    /// The ids of its threads.
+    #[cfg(target_os = "linux")]
+    pub fn threads(&self) -> std::collections::BTreeSet<std::ffi::OsString> {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
+        threads.map(|thread| thread.unwrap().file_name()).collect()
+    }
+
     pub fn expect_one_error(&mut self, command: &str, culprit: &str) {
         let answer = self.sync(command);
         assert!(answer.starts_with("info string ERROR: ") && answer.contains(culprit), "{command}: {answer}");

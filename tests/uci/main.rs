@@ -9,6 +9,7 @@ mod mate;
 #[cfg(feature = "syzygy")]
 mod tablebases;
 mod tasks;
+mod threads;
 
 use std::{fs, io::Write, process::Stdio};
 
@@ -279,6 +280,6 @@ fn under_a_memory_cap_every_size_is_granted_or_refused_and_play_goes_on() {
             host.send(format!("setoption name {name} value {size}"));
             assert_eq!(host.best_move(&format!("{MATE_IN_ONE}\ngo depth 3")), "a1a8");
         }
-        assert_eq!(host.sync(&format!("setoption name {name} value 2")), "");
+        assert!(!host.sync(&format!("setoption name {name} value 2")).contains("ERROR"));
     }
 }

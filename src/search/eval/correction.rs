@@ -1,5 +1,7 @@
 //! Correction histories: how far searches have ended from the static evaluation in like positions.
 
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
+
 use bytemuck::Zeroable;
 
 use crate::{
@@ -21,15 +23,39 @@ const KEYS: usize = 5;
 /// The moves made one, two and four plies ago.
 pub type RecentMoves = [Arrival; 3];
 
+/// A [`Counter`] that threads share. Of two updates at once one may be lost, which costs less than a lock.
+#[derive(Zeroable)]
+struct SharedCounter(AtomicI16);
+
+impl SharedCounter {
+    #[inline(always)]
+    fn get(&self) -> i32 {
+        self.0.load(Relaxed).into()
+    }
+
+    #[inline(always)]
+    fn add(&self, bonus: i32) {
+        let mut counter = Counter(self.0.load(Relaxed));
+        counter.add(bonus);
+        self.0.store(counter.0, Relaxed);
+    }
+}
+
 #[derive(Zeroable)]
 pub struct Corrections {
     /// By the kind of key, its slot, and the side to move.
-    keyed: [[[Counter; Color::COUNT]; SLOTS]; KEYS],
+    keyed: [[[SharedCounter; Color::COUNT]; SLOTS]; KEYS],
     /// Continuation correction: by an earlier move of the mover's, and the last move.
-    moves: [[Counter; Arrival::COUNT]; Arrival::COUNT],
+    moves: [[SharedCounter; Arrival::COUNT]; Arrival::COUNT],
 }
 
 impl Corrections {
+    pub fn clear(&self) {
+        for counters in [self.keyed.as_flattened().as_flattened(), self.moves.as_flattened()] {
+            counters.iter().for_each(|counter| counter.0.store(0, Relaxed));
+        }
+    }
+
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, position: &Position, recent: RecentMoves) -> i32 {
@@ -51,7 +77,7 @@ impl Corrections {
     }
 
     #[inline(always)]
-    fn counters(&self, position: &Position, recent: RecentMoves) -> [&Counter; 7] {
+    fn counters(&self, position: &Position, recent: RecentMoves) -> [&SharedCounter; 7] {
         let [pawn, white, black, minor, major] = slots(position);
         let keyed = |key: usize, slot: usize| &self.keyed[key][slot][position.side_to_move()];
         let [last, second_last, fourth_last] = recent;
@@ -69,9 +95,9 @@ impl Corrections {
 
     /// `error` is the search's score less the corrected evaluation.
     #[inline(always)]
-    pub fn update(&mut self, position: &Position, recent: RecentMoves, error: i32, depth: i32) {
+    pub fn update(&self, position: &Position, recent: RecentMoves, error: i32, depth: i32) {
         let bonus = error * params::correction_rate() / 64 * depth;
-        for (table, slot) in self.keyed.iter_mut().zip(slots(position)) {
+        for (table, slot) in self.keyed.iter().zip(slots(position)) {
             table[slot][position.side_to_move()].add(bonus);
         }
         let [last, second_last, fourth_last] = recent;

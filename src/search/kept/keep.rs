@@ -7,10 +7,10 @@ use crate::{
     search::{Bound, Line, score, state::path::Path},
 };
 
-impl Kept<'_> {
+impl Kept {
     /// Keeps the root with its best line and, if there are several, with all; and the positions along each.
     pub fn keep(&self, lines: &[Line]) {
-        let request = self.request;
+        let request = &self.request;
         // A game on a clock cannot wait for a disk. A damaged table may have given wrong answers.
         if request.limits.clock.is_some()
             || request.tablebases.has_failed()
@@ -18,7 +18,7 @@ impl Kept<'_> {
         {
             return;
         }
-        let mut path = Path::new(request.game, true);
+        let mut path = Path::new(&request.game, true);
         let (known, mut news) = (self.recall(&mut path), Vec::new());
         // With moves left out, the best line is the root's only if it wins.
         let is_whole = request.has_all_moves();

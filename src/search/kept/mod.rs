@@ -34,10 +34,10 @@ const REVISIONS: i32 = 2000;
 /// Sets apart the results of tablebases that ignore the fifty-move rule.
 const NO_FIFTY_MOVE_RULE: u64 = 1;
 
-pub struct Kept<'a> {
-    request: &'a Request<'a>,
-    findings: &'a Findings,
-    table: &'a Table,
+pub struct Kept {
+    request: Arc<Request>,
+    findings: Arc<Findings>,
+    table: Table,
     pub filter: Arc<Filter>,
     /// Of this search's own findings, which it does not recall.
     serial: u64,
@@ -67,14 +67,14 @@ pub enum Trust {
     Sound,
 }
 
-impl<'a> Kept<'a> {
-    pub fn new(request: &'a Request, table: &'a Table) -> Option<Self> {
-        let findings = request.findings?;
+impl Kept {
+    pub fn new(request: &Arc<Request>, table: &Table) -> Option<Self> {
+        let findings = request.findings.clone()?;
         Some(Self {
-            request,
-            findings,
-            table,
+            request: request.clone(),
+            table: table.clone(),
             filter: findings.filter(),
+            findings,
             serial: next_serial(),
             recalled: Mutex::default(),
             revisions_left: AtomicI32::new(REVISIONS),
@@ -82,18 +82,18 @@ impl<'a> Kept<'a> {
     }
 
     fn conditions(&self, path: &Path) -> Conditions {
-        let Request { options, tablebases, network, .. } = *self.request;
+        let Request { options, tablebases, network, .. } = &*self.request;
         let ignores_rule = !options.syzygy_fifty_move_rule && tablebases.max_pieces() > 0;
         Conditions {
             draws: path.repeated_key() ^ if ignores_rule { NO_FIFTY_MOVE_RULE } else { 0 },
             halfmove_clock: path.position().halfmove_clock().min(100) as u8,
-            network,
+            network: *network,
         }
     }
 
     /// Only a mate says more than the tablebases do.
     fn yields_to_tables(&self, path: &Path, score: i32) -> bool {
-        let Request { options, tablebases, .. } = self.request;
+        let Request { options, tablebases, .. } = &*self.request;
         !score::is_mate(score)
             && path.position().occupied().len() <= options.syzygy_probe_limit.min(tablebases.max_pieces())
             && tablebases.wdl(path.position()).is_some()

@@ -23,7 +23,7 @@ const CONVINCING_DEPTH: i32 = 12;
 const ALWAYS_REVISED_PLIES: usize = 2;
 const REVISED_PLIES: usize = 32;
 
-impl Kept<'_> {
+impl Kept {
     /// The best line known from the end of the path.
     pub fn best_line(&self, path: &mut Path) -> Option<Known> {
         fit(self.recall(path)?, path)

@@ -54,7 +54,7 @@ impl Continuation {
 
 /// A running average with gravity: the nearer it is to the limit, the less a push that way moves it.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Counter(i16);
+pub struct Counter(pub i16);
 
 impl Counter {
     #[inline(always)]

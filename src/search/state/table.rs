@@ -3,13 +3,16 @@
 //! A slot is a 64-bit payload and a 16-bit tag, each a relaxed atomic. The tag is key bits XOR a fold of the
 //! payload, so a slot that two threads wrote half each nearly always reads as a miss.
 
-use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU16, AtomicU64, Ordering::Relaxed},
+};
 
 use bytemuck::Zeroable;
 
 use crate::{
     chess::Move,
-    memory::{HugeSlice, OutOfMemory},
+    memory::{HugeSlice, OutOfMemory, numa::Node},
     search::{Bound, params, score},
     simd,
 };
@@ -130,9 +133,14 @@ impl Cluster {
     }
 
     #[inline(always)]
+    fn empty(&self) {
+        self.payloads.iter().for_each(|payload| payload.store(0, Relaxed));
+    }
+
+    #[inline(always)]
     fn enter(&self, era: u16) {
         if !self.is_of(era) {
-            self.payloads.iter().for_each(|payload| payload.store(0, Relaxed));
+            self.empty();
             self.era.store(era, Relaxed);
         }
     }
@@ -165,27 +173,30 @@ impl Cluster {
     }
 }
 
+/// Clones share their entries.
+#[derive(Clone)]
 pub struct Table {
-    clusters: HugeSlice<Cluster>,
+    clusters: Arc<HugeSlice<Cluster>>,
     age: u8,
     era: u16,
 }
 
 impl Table {
-    pub fn new(mebibytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
+    /// It is spread over the nodes of the threads that will use it.
+    pub fn new(mebibytes: usize, threads: &[Node]) -> Result<Self, OutOfMemory> {
         let len = mebibytes.max(1).checked_mul((1 << 20) / size_of::<Cluster>()).ok_or(OutOfMemory)?;
-        Ok(Self { clusters: HugeSlice::zeroed(len, threads)?, age: 0, era: 0 })
+        Ok(Self { clusters: Arc::new(HugeSlice::spread(len, threads)?), age: 0, era: 0 })
     }
 
     pub fn mebibytes(&self) -> usize {
-        size_of_val(&*self.clusters) >> 20
+        size_of_val(&**self.clusters) >> 20
     }
 
-    pub fn clear(&mut self, threads: usize) {
+    pub fn clear(&mut self) {
         (self.age, self.era) = (0, self.era.wrapping_add(1));
         if self.era == 0 {
             // The eras have come round, and would bring old entries back.
-            self.clusters.zero(threads);
+            self.clusters.iter().for_each(Cluster::empty);
         }
     }
 
@@ -269,7 +280,7 @@ mod tests {
 
     #[test]
     fn an_entry_reads_back_whole_until_the_table_is_cleared() {
-        let mut table = Table::new(1, 1).unwrap();
+        let mut table = Table::new(1, &[Node::ANY]).unwrap();
         table.begin_search();
         for stored in
             [Entry::MISSING, entry(0, Bound::Upper), entry(9, Bound::Lower), entry(253, Bound::Exact)]
@@ -278,27 +289,27 @@ mod tests {
             assert_eq!(table.probe(7), Some(stored));
         }
         assert_eq!((table.probe(0), table.probe(8)), (None, None));
-        table.clear(1);
+        table.clear();
         assert_eq!(table.probe(7), None);
     }
 
     #[test]
     fn a_cleared_entry_never_comes_back() {
-        let mut table = Table::new(1, 1).unwrap();
+        let mut table = Table::new(1, &[Node::ANY]).unwrap();
         table.store(7, entry(5, Bound::Lower));
         for _ in 0..=u16::MAX {
-            table.clear(1);
+            table.clear();
             assert_eq!(table.probe(7), None);
         }
         table.store(7, entry(5, Bound::Lower));
-        table.clear(1);
+        table.clear();
         table.store(8, entry(1, Bound::Lower));
         assert_eq!([7, 8].map(|key| table.probe(key).is_some()), [false, true]);
     }
 
     #[test]
     fn a_much_deeper_entry_stays_for_one_search_and_a_move_for_good() {
-        let mut table = Table::new(1, 1).unwrap();
+        let mut table = Table::new(1, &[Node::ANY]).unwrap();
         let shallow = Entry { mv: None, ..entry(2, Bound::Upper) };
         table.store(7, entry(10, Bound::Lower));
         table.store(7, shallow);
@@ -310,7 +321,7 @@ mod tests {
 
     #[test]
     fn a_full_cluster_loses_its_shallowest_entry() {
-        let table = Table::new(1, 1).unwrap();
+        let table = Table::new(1, &[Node::ANY]).unwrap();
         for (key, depth) in [(1, 5), (2, 3), (3, 8), (4, 1)] {
             table.store(key, entry(depth, Bound::Lower));
         }
@@ -319,7 +330,7 @@ mod tests {
 
     #[test]
     fn a_torn_slot_is_a_miss() {
-        let table = Table::new(1, 1).unwrap();
+        let table = Table::new(1, &[Node::ANY]).unwrap();
         table.store(7, entry(5, Bound::Lower));
         table.cluster(7).payloads[0].store(Payload::pack(&entry(6, Bound::Upper), 0).0, Relaxed);
         assert_eq!(table.probe(7), None);

@@ -21,13 +21,13 @@ impl<I: Isa> Searcher<'_, I> {
 
     #[cold]
     fn apply_wdl(&mut self, node: &mut Node) -> Option<i32> {
-        let Request { options, tablebases, .. } = self.shared.request;
+        let Request { options, tablebases, .. } = &*self.shared.request;
         let is_largest = self.position().occupied().len() == self.shared.probe_pieces;
         if is_largest && (node.depth as u32) < options.syzygy_probe_depth {
             return None;
         }
         let wdl = tablebases.wdl(self.position())?.under_rule(options.syzygy_fifty_move_rule);
-        self.shared.tablebase_hits.fetch_add(1, Relaxed);
+        self.shared.counts.tablebase_hits.fetch_add(1, Relaxed);
         // A win is only a bound, as a search may find the mate.
         let win = score::TABLEBASE_WIN - self.ply() as i32;
         let (score, bound, ends_node) = match wdl {

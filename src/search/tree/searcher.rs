@@ -1,19 +1,14 @@
 //! One thread's state during a search, and the bookkeeping around each move that it makes.
 
-use std::{
-    sync::{Arc, atomic::Ordering::Relaxed},
-    time::Duration,
-};
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
 
 use super::logarithms::Logarithms;
 use crate::{
     chess::{Move, Position},
     findings::Filter,
-    memory::{HugeSlice, OutOfMemory},
-    nnue::{Evaluator, Network},
+    nnue::Evaluator,
     search::{
         Event, MAX_PLY,
         eval::correction::Corrections,
@@ -21,6 +16,7 @@ use crate::{
         score,
         shared::Shared,
         state::path::{PLIES, Path},
+        threads::worker::Worker,
     },
     simd::Isa,
 };
@@ -34,33 +30,6 @@ pub const QUIET_PERIOD: Duration = Duration::from_secs(3);
 pub struct Aborted;
 
 pub type Searched<T = i32> = Result<T, Aborted>;
-
-#[derive(Zeroable)]
-struct Memory {
-    history: History,
-    corrections: Corrections,
-}
-
-/// What a thread keeps from one search to the next.
-pub struct Worker {
-    memory: HugeSlice<Memory>,
-    pub evaluator: Evaluator,
-}
-
-impl Worker {
-    pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
-        let memory = HugeSlice::zeroed(1, 1)?;
-        Ok(Self { memory, evaluator: Evaluator::new(network, MAX_PLY) })
-    }
-
-    pub fn set_network(&mut self, network: Arc<Network>) {
-        self.evaluator = Evaluator::new(network, MAX_PLY);
-    }
-
-    pub fn forget(&mut self) {
-        self.memory.zero(1);
-    }
-}
 
 /// What a node leaves for the nodes below it to read.
 #[derive(Clone, Copy)]
@@ -114,13 +83,13 @@ impl Frames {
 
 pub struct Searcher<'a, I> {
     pub isa: I,
-    pub shared: &'a Shared<'a>,
+    pub shared: &'a Shared,
     /// Only the main thread has one.
     pub sink: Option<&'a mut dyn FnMut(Event)>,
     /// Of the positions with kept analysis, if there are any.
     pub filter: Option<&'a Filter>,
     pub history: &'a mut History,
-    pub corrections: &'a mut Corrections,
+    pub corrections: &'a Corrections,
     pub evaluator: &'a mut Evaluator,
     pub logarithms: &'static Logarithms,
     pub path: Path,
@@ -148,12 +117,12 @@ impl<'a, I: Isa> Searcher<'a, I> {
         worker: &'a mut Worker,
         sink: Option<&'a mut dyn FnMut(Event)>,
     ) -> Self {
-        let Memory { history, corrections } = &mut worker.memory[0];
+        let (history, corrections) = (&mut worker.history[0], &worker.team.corrections[0]);
         isa.enter(
             #[inline(always)]
             || history.fade(),
         );
-        let game = shared.request.game;
+        let game = &shared.request.game;
         worker.evaluator.reset();
         let root_imbalance = worker.evaluator.evaluate_with(isa, game.position()).abs();
         let blank = Frame {
@@ -230,7 +199,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
     /// This is the only place where a node is counted, and where a search can be aborted.
     #[inline(always)]
     pub fn count_node(&mut self) -> Searched<()> {
-        if self.nodes >= self.next_poll {
+        if self.nodes >= self.next_poll || self.shared.is_over() {
             self.poll()?;
         }
         self.nodes += 1;
@@ -276,7 +245,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
 
     /// Adds this thread's new nodes to the count of all threads.
     pub fn share_nodes(&mut self) {
-        self.shared.nodes.fetch_add(self.nodes - self.nodes_shared, Relaxed);
+        self.shared.counts.nodes.fetch_add(self.nodes - self.nodes_shared, Relaxed);
         self.nodes_shared = self.nodes;
     }
 
@@ -291,7 +260,8 @@ impl<'a, I: Isa> Searcher<'a, I> {
     fn poll(&mut self) -> Searched<()> {
         self.share_nodes();
         let interval = self.shared.nodes_until_poll(POLL_INTERVAL);
-        if interval == 0 || self.shared.must_stop() {
+        self.shared.watch_limits();
+        if interval == 0 || self.shared.is_over() {
             return Err(Aborted);
         }
         self.next_poll = self.nodes + interval;
