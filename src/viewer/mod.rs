@@ -46,10 +46,11 @@ pub fn opening() -> String {
 }
 
 fn assemble(markup: &[&str], styles: &[&str], modules: &[&str]) -> String {
+    const HEAD: &str = include_str!("assets/head.html");
     let lines = modules.iter().flat_map(|module| module.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
     let (markup, style) = (markup.concat(), styles.concat());
-    format!("{markup}<style>\n{style}</style>\n<script type=\"module\">\n{script}</script>\n")
+    format!("{HEAD}{markup}<style>\n{style}</style>\n<script type=\"module\">\n{script}</script>\n")
 }
 
 /// Whether a file that begins so is a page of Ferz's, of this release or an earlier one.
