@@ -98,7 +98,6 @@ tunables! {
     order_victim_weight = 13, 4..=24, 2;
     order_good_capture_divisor = 42, 16..=128, 6;
     order_safe_check_bonus = 10500, 0..=20000, 1200;
-    order_killer_bonus = 8000, 0..=20000, 1200;
     order_escape_bonus = 9000, 0..=15000, 1200;
     order_rook_escape_quarters = 6, 4..=8, 1;
     order_queen_escape_quarters = 8, 4..=10, 1;
@@ -113,7 +112,7 @@ tunables! {
     tablebase_depth_bonus = 6, 0..=12, 1;
 
     // Hindsight reductions
-    hindsight_deepen_reduction = 1536, 1024..=5120, 256;
+    hindsight_deepen_reduction = 2816, 1024..=5120, 256;
     hindsight_shallow_swing = 142, 20..=300, 15;
 
     // Razoring
@@ -122,9 +121,9 @@ tunables! {
     razor_alpha_cap = 2000, 500..=4000, 200;
 
     // Reverse futility pruning
-    reverse_futility_per_ply = 81, 30..=140, 7;
-    reverse_futility_per_ply_squared = 3, 0..=10, 1;
-    reverse_futility_improving = 70, 0..=140, 8;
+    reverse_futility_per_ply = 70, 30..=140, 7;
+    reverse_futility_per_ply_squared = 1, 0..=10, 1;
+    reverse_futility_improving = 62, 0..=140, 8;
     reverse_futility_uncertainty_percent = 44, 0..=150, 12;
     reverse_futility_was_pv = 60, 0..=300, 15;
     reverse_futility_minimum = 20, 0..=80, 6;
@@ -134,7 +133,7 @@ tunables! {
     null_move_depth = 3, 2..=5, 1;
     null_move_surplus = 160, 0..=400, 25;
     null_move_surplus_per_ply = 18, 0..=40, 3;
-    null_move_reduction = 4650, 2500..=6500, 250;
+    null_move_reduction = 5150, 2500..=6500, 250;
     null_move_reduction_per_ply = 315, 150..=500, 25;
     null_move_surplus_divisor = 210, 100..=400, 20;
     null_move_surplus_cap = 4, 1..=8, 1;
@@ -173,22 +172,24 @@ tunables! {
     // Singular extensions
     singular_depth = 6, 4..=9, 1;
     singular_table_depth_slack = 3, 1..=5, 1;
-    singular_margin_sixteenths = 18, 6..=48, 3;
-    singular_double_margin = 16, 0..=60, 4;
-    singular_triple_margin = 90, 30..=200, 12;
+    singular_margin_sixteenths = 22, 6..=48, 3;
+    singular_double_margin = 6, 0..=60, 4;
+    singular_triple_margin = 60, 30..=200, 12;
     singular_rescue_margin = 0, -60..=120, 8;
     singular_pv_margin = 220, 50..=400, 25;
     singular_line_percent = 150, 100..=300, 10;
     singular_line_slack = 6, 0..=16, 1;
-    singular_shuffle_plies = 6, 4..=20, 1;
+    singular_shuffle_plies = 10, 4..=20, 1;
     singular_negative_extension = 2, 1..=3, 1;
 
     // Late move reductions
-    reduction_base = 800, 0..=1600, 90;
-    reduction_log_weight = 395, 250..=550, 20;
-    reduction_noisy = 1000, 0..=2048, 120;
-    reduction_non_pv = 700, 0..=2048, 120;
+    reduction_base = 1090, 0..=1600, 90;
+    reduction_log_weight = 360, 250..=550, 20;
+    reduction_relief_per_move = 45, 0..=90, 6;
+    reduction_noisy = 1350, 0..=2048, 120;
+    reduction_non_pv = 400, 0..=2048, 120;
     reduction_cut_node = 2000, 0..=3072, 160;
+    reduction_no_table_move = 600, 0..=2048, 120;
     reduction_not_improving = 750, 0..=2048, 120;
     reduction_noisy_table_move = 900, 0..=2048, 120;
     reduction_cutoff_count = 2, 1..=6, 1;
@@ -197,8 +198,8 @@ tunables! {
     reduction_was_pv = 1100, 0..=2560, 130;
     reduction_deep_entry = 450, 0..=2048, 120;
     reduction_failed_pv = 700, 0..=2048, 120;
-    reduction_check = 780, 0..=2048, 120;
-    reduction_history_divisor = 11, 5..=24, 1;
+    reduction_check = 1100, 0..=2048, 120;
+    reduction_history_divisor = 9, 5..=24, 1;
     reduction_correction_weight = 7, 0..=16, 1;
     reduction_early_move = 3400, 2000..=6000, 250;
     deeper_margin = 50, 15..=120, 7;
@@ -209,6 +210,7 @@ tunables! {
     quiescence_futility_margin = 140, 80..=400, 20;
     quiescence_gain_weight = 2, 1..=4, 1;
     quiescence_exchange_threshold = -40, -150..=0, 12;
+    quiescence_exchange_margin = 200, 100..=400, 20;
     quiescence_move_limit = 3, 2..=8, 1;
 
     // The mate hunt
@@ -220,13 +222,13 @@ tunables! {
     mating_pressure_ramp = 512, 256..=1024, 50;
 
     // Time management
-    time_moves_to_plan = 27, 12..=45, 2;
+    time_moves_to_plan = 24, 12..=45, 2;
     time_increment_percent = 88, 40..=100, 5;
     time_hard_percent = 60, 30..=80, 5;
     time_hard_overrun = 6, 3..=8, 1;
     time_trend_depth = 6, 3..=10, 1;
-    time_node_share_base = 235, 220..=320, 10;
-    time_node_share_weight = 200, 100..=215, 10;
+    time_node_share_base = 210, 200..=320, 10;
+    time_node_share_weight = 165, 100..=195, 10;
     time_stability_base = 80, 50..=110, 5;
     time_stability_weight = 70, 20..=140, 8;
     time_score_drop_divisor = 120, 50..=300, 12;

@@ -80,8 +80,6 @@ impl Counter {
 pub struct Context {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
-    /// The killer move: the quiet move that last cut off in a sibling position.
-    pub killer: Option<Move>,
     /// The moves made [`CONTINUATION_PLIES`] ago.
     pub earlier: [Continuation; CONTINUATION_PLIES.len()],
 }

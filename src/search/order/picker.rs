@@ -203,8 +203,7 @@ fn noisy_score(position: &Position, history: &History, context: &Context, mv: Mo
 
 #[inline(always)]
 fn quiet_score(position: &Position, history: &History, context: &Context, hints: &Hints, mv: Move) -> i32 {
-    let killer_bonus = params::order_killer_bonus() * i32::from(context.killer == Some(mv));
-    history.quiet(position, context, mv) + hints.bonus(position, mv) + killer_bonus
+    history.quiet(position, context, mv) + hints.bonus(position, mv)
 }
 
 #[inline(always)]

@@ -223,7 +223,7 @@ impl<I: Isa> Searcher<'_, I> {
                 self.extend_variation(mv);
             }
             if score >= node.beta {
-                self.frame().note_cutoff(mv);
+                self.frame().cutoffs += 1;
                 break;
             }
             if IS_PV && node.best_move == Some(mv) {
@@ -297,8 +297,8 @@ impl<I: Isa> Searcher<'_, I> {
             && (node.entry.depth >= node.depth || node.is_proved_by_entry())
     }
 
-    /// What only a node that searches moves needs: a legal table move, the histories' context, its floor, and fresh
-    /// frames for its children.
+    /// What only a node that searches moves needs: a legal table move, the histories' context, its floor, and a fresh
+    /// count of cutoffs for its grandchildren.
     #[inline(always)]
     pub fn prepare_moves(&mut self, node: &mut Node) {
         node.improving |= !node.in_check && node.static_eval >= node.beta;
@@ -306,7 +306,6 @@ impl<I: Isa> Searcher<'_, I> {
         node.context = self.context();
         self.raise_floor(node);
         (self.frame().context, self.frame().was_pv) = (node.context, node.was_pv);
-        self.frames.at(self.path.ply() + 1).killer = None;
         self.frames.at(self.path.ply() + 2).cutoffs = 0;
     }
 

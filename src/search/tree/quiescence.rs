@@ -92,7 +92,7 @@ impl<I: Isa> Searcher<'_, I> {
         Ok(node.best_score)
     }
 
-    /// Delta pruning: skips captures that cannot lift the evaluation to alpha, and late ones.
+    /// Delta pruning: skips captures that cannot lift the evaluation to alpha, at once or after the exchange, and late ones.
     /// Recaptures, promotions, checks and captures into a known ending are always tried.
     #[inline(always)]
     fn prune_capture(&self, node: &mut Node, mv: Move) -> bool {
@@ -111,6 +111,9 @@ impl<I: Isa> Searcher<'_, I> {
         if hope <= node.alpha {
             node.best_score = node.best_score.max(hope);
         }
-        hope <= node.alpha || node.move_count > params::quiescence_move_limit()
+        let needed = (node.alpha - node.static_eval - params::quiescence_exchange_margin()) * 3 / 4;
+        hope <= node.alpha
+            || node.move_count > params::quiescence_move_limit()
+            || !exchange::reaches(position, mv, needed)
     }
 }

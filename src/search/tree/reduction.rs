@@ -46,7 +46,9 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn candidate(&self, node: &Node, mv: Move) -> Candidate {
         let lateness = self.logarithms.of(node.depth) * self.logarithms.of(node.move_count);
-        let mut reduction = params::reduction_base() + lateness * params::reduction_log_weight() / PLY;
+        // Far down the list the order says little, so the last moves are reduced no more than the middle ones.
+        let mut reduction = params::reduction_base() + lateness * params::reduction_log_weight() / PLY
+            - params::reduction_relief_per_move() * node.move_count;
         let history = if mv.is_noisy() {
             reduction -= params::reduction_noisy();
             self.history.noisy(self.position(), &node.context, mv)
@@ -74,7 +76,7 @@ impl<I: Isa> Searcher<'_, I> {
 
         let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
         let mut score = alpha + 1;
-        if node.depth >= 2 && node.move_count > 1 + i32::from(IS_PV) {
+        if node.depth >= 2 && !is_first {
             // Near the root, a very promising move may even gain a ply. In a PV node each is reduced one less.
             let deepest = depth + i32::from((ply as i32) < self.root_depth);
             let reduced = (depth - reduction / PLY).clamp(1, deepest) + i32::from(IS_PV);
@@ -134,6 +136,7 @@ fn reduction<const IS_PV: bool>(
     candidate.base_reduction
         + when(!IS_PV, params::reduction_non_pv())
         + when(node.is_cut, params::reduction_cut_node())
+        + when(node.is_cut && node.entry.mv.is_none(), params::reduction_no_table_move())
         + when(!node.improving, params::reduction_not_improving())
         + when(node.entry.mv.is_some_and(Move::is_noisy), params::reduction_noisy_table_move())
         // Once the game is decided, moves differ little, and it takes depth to see the mate.

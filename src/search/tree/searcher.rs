@@ -47,19 +47,9 @@ pub struct Frame {
     pub reduction: i32,
     /// Cutoffs at this ply since the grandparent node was entered.
     pub cutoffs: i32,
-    /// The last quiet move to cut off at this ply since the parent node was entered.
-    pub killer: Option<Move>,
 }
 
 impl Frame {
-    #[inline(always)]
-    pub fn note_cutoff(&mut self, mv: Move) {
-        self.cutoffs += 1;
-        if !mv.is_noisy() {
-            self.killer = Some(mv);
-        }
-    }
-
     #[inline(always)]
     fn continuation_key(&self) -> Continuation {
         Continuation::new(self.arrival, self.mv.is_some_and(Move::is_noisy))
@@ -134,7 +124,6 @@ impl<'a, I: Isa> Searcher<'a, I> {
             arrival: Arrival::default(),
             reduction: 0,
             cutoffs: 0,
-            killer: None,
         };
         Self {
             isa,
@@ -187,7 +176,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         for (key, distance) in earlier.iter_mut().zip(CONTINUATION_PLIES) {
             *key = self.ancestor(distance).continuation_key();
         }
-        Context { threats: self.position().threats(), killer: self.ancestor(0).killer, earlier }
+        Context { threats: self.position().threats(), earlier }
     }
 
     /// Starts to fetch the table's entry for the position after a move. The sooner, the less the probe waits.
