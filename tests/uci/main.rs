@@ -275,11 +275,14 @@ fn under_a_memory_cap_every_size_is_granted_or_refused_and_play_goes_on() {
         Host::start(shell.args(["-c", "ulimit -v 262144 && exec \"$0\"", env!("CARGO_BIN_EXE_ferz")]));
     host.expect_one_error("setoption name Threads value 1024", "Threads");
     host.expect_one_error("setoption name Hash value 250", "Hash");
-    for (name, sizes) in [("Threads", (2..40).step_by(3)), ("Hash", (10..250).step_by(20))] {
+    for (name, sizes, answer) in [
+        ("Threads", (2..40).step_by(3), "info string Using 2 threads, placed by the system"),
+        ("Hash", (10..250).step_by(20), ""),
+    ] {
         for size in sizes {
             host.send(format!("setoption name {name} value {size}"));
             assert_eq!(host.best_move(&format!("{MATE_IN_ONE}\ngo depth 3")), "a1a8");
         }
-        assert!(!host.sync(&format!("setoption name {name} value 2")).contains("ERROR"));
+        assert_eq!(host.sync(&format!("setoption name {name} value 2")), answer);
     }
 }
