@@ -1,22 +1,27 @@
 //! The searches of a line: one for each position, and then longer ones where a mark is in doubt.
 
-use super::{Mark, ReviewedMove, judgement, opinion::Opinion, praise, turn::Turn};
+use super::{ReviewedMove, judgement, opinion::Opinion, praise, turn::Turn};
 use crate::{
     chess::{Color, Game, Move, Status},
     engine::{Engine, Limits},
 };
 
-/// The nodes of a position's first search, and of each further one that it may need.
-const NODES: [u64; 3] = [14_000, 40_000, 170_000];
+/// The nodes of each search that a position may get. All get the first two, which show how settled they are.
+const NODES: [u64; 5] = [3_000, 9_000, 28_000, 90_000, 180_000];
+/// The searches after which a move's lines are good enough to show.
+const SEARCHES_TO_SHOW: usize = 3;
+/// How much of its last swing a position may swing again.
+const SWING_SHARE: f64 = 0.3;
 
-/// Whether a move that gives away `loss` is worth another search of a position that has had so many.
-/// Between a short search and a long one, a loss near a mark moves by about three points.
-fn is_close_call(loss: f64, searches: usize) -> bool {
-    let is_near = |mark: Mark, margin: f64| (loss - mark.least_loss()).abs() < margin;
-    match searches {
-        1 => loss > 4.0,
-        _ => is_near(Mark::Mistake, 5.0) || is_near(Mark::Blunder, 1.5),
-    }
+/// Whether a move that gives away `loss` is worth another search of a position that has had so many. The longer the
+/// search, the less a longer one moves the loss, unless the positions before and after have just made a `swing`.
+fn is_close_call(loss: f64, swing: f64, searches: usize) -> bool {
+    let (least, most) = match searches {
+        ..SEARCHES_TO_SHOW => (4.5, 100.0),
+        SEARCHES_TO_SHOW => (9.0, 20.0),
+        _ => (9.0, 14.5),
+    };
+    (least - SWING_SHARE * swing..most + SWING_SHARE * swing).contains(&loss)
 }
 
 pub struct Surveyor<'a> {
@@ -32,6 +37,10 @@ pub struct Survey {
     pub opinions: Vec<Opinion>,
     /// How many each position has had.
     searches: Vec<usize>,
+    /// How far its last search moved its chances.
+    swings: Vec<f64>,
+    /// Whether a draw can be claimed in each, and so by announcing the move that leads to it.
+    is_claimable: Vec<bool>,
     /// Whether the game stops at the last position.
     has_ended: bool,
 }
@@ -49,7 +58,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Searches the last `plies` half-moves of `game`. `start` is what is known of the position before them.
-    /// If the game `has_ended`, a draw that the worse side could claim counts as claimed.
+    /// If the game `has_ended`, a draw that could be claimed at its end counts as claimed.
     pub fn survey(
         &mut self,
         game: &mut Game,
@@ -62,6 +71,8 @@ impl<'a> Surveyor<'a> {
             turns: (length - plies..length).map(|ply| Turn::of(game, ply)).collect(),
             opinions: vec![Opinion::DRAWN; plies + 1],
             searches: vec![0; plies + 1],
+            swings: vec![0.0; plies + 1],
+            is_claimable: vec![false; plies + 1],
             has_ended,
         };
         if let Some(start) = start {
@@ -87,7 +98,7 @@ impl<'a> Surveyor<'a> {
         for _ in &survey.turns {
             game.undo();
         }
-        let efforts = &self.efforts[..self.efforts.len().min(2)];
+        let efforts = self.efforts.get(1..SEARCHES_TO_SHOW).unwrap_or(&self.efforts);
         let judge = |index| {
             let (turn, before, after) = survey.step(index);
             let reviewed = ReviewedMove::new(turn, before, after);
@@ -104,26 +115,24 @@ impl<'a> Surveyor<'a> {
     /// `game` stands at the position with this index.
     fn visit(&mut self, survey: &mut Survey, index: usize, game: &mut Game) {
         let mover = game.position().side_to_move();
-        let turn = survey.turns.get(index).filter(|turn| turn.mv != Move::PASS);
-        let played = turn.map(|turn| survey.opinions[index + 1].before(turn.mv, mover));
+        let (status, played) = (game.status(), survey.played(index));
+        survey.is_claimable[index] = status != Status::Ongoing && !status.is_over();
         let limits = self.efforts.get(survey.searches[index]).filter(|_| survey.needs_search(index));
         let opinion = &mut survey.opinions[index];
 
         if let Some(played) = played.as_ref().filter(|_| game.position().count_moves() == 1) {
-            if !game.status().is_over() {
+            if !status.is_over() {
                 *opinion = played.clone();
             }
             survey.searches[index] = survey.searches[index + 1];
             return;
         }
         if let Some(limits) = limits {
-            *opinion = Opinion::of(game, self.engine, limits);
+            let is_claimed = survey.has_ended && index == survey.turns.len() && survey.is_claimable[index];
+            let earlier = opinion.evaluation.chances(mover);
+            *opinion = if is_claimed { Opinion::DRAWN } else { Opinion::of(game, self.engine, limits) };
+            survey.swings[index] = (opinion.evaluation.chances(mover) - earlier).abs();
             survey.searches[index] += 1;
-            let may_claim =
-                survey.has_ended && index == survey.turns.len() && game.status() != Status::Ongoing;
-            if may_claim && opinion.evaluation.chances(mover) < 50.0 && opinion.best().is_some() {
-                *opinion = Opinion::DRAWN;
-            }
         }
         let Some(played) = played.filter(|_| opinion.best().is_some()) else { return };
         if opinion.is_outdone_by(&played, mover) {
@@ -141,6 +150,14 @@ impl Survey {
         (&self.turns[index], &self.opinions[index], &self.opinions[index + 1])
     }
 
+    /// What the move that was played in a position is worth there. One that could have claimed a draw gets at least that.
+    fn played(&self, index: usize) -> Option<Opinion> {
+        let turn = self.turns.get(index).filter(|turn| turn.mv != Move::PASS)?;
+        let (mover, after) = (turn.before.side_to_move(), &self.opinions[index + 1]);
+        let would_claim = self.is_claimable[index + 1] && after.evaluation.lead(mover) < 0;
+        Some(if would_claim { Opinion::DRAWN.before(turn.mv, mover) } else { after.before(turn.mv, mover) })
+    }
+
     /// A position bears on the move that leads to it and on the one played in it. A forced move passes that on.
     fn needs_search(&self, index: usize) -> bool {
         let searches = self.searches[index];
@@ -149,8 +166,8 @@ impl Survey {
         // The last position has no later ones to learn from, so it is in doubt unless the game is decided.
         let is_last = self.has_ended && index == self.turns.len();
         let is_open = || (25.0..75.0).contains(&self.opinions[index].evaluation.chances(Color::White));
-        searches == 0
-            || is_last && (searches == 1 || is_open())
+        searches < 2
+            || is_last && (searches < SEARCHES_TO_SHOW || is_open())
             || moves.any(|index| self.is_in_doubt(index, searches))
     }
 
@@ -158,10 +175,11 @@ impl Survey {
         let (turn, before, after) = self.step(index);
         let mover = turn.before.side_to_move();
         let loss = before.evaluation.chances(mover) - after.evaluation.chances(mover);
-        // Whatever gets a mark gets a second look, as its lines will be shown.
+        let swing = self.swings[index] + self.swings[index + 1];
         let is_shown =
             || ReviewedMove::new(turn, before, after).criticism.is_some() || praise::is_offer(turn);
-        turn.had_choice() && (is_close_call(loss, searches) || searches == 1 && is_shown())
+        turn.had_choice()
+            && (is_close_call(loss, swing, searches) || searches < SEARCHES_TO_SHOW && is_shown())
     }
 
     /// While the game follows a mating line, the mate stands, even if a later search has not seen it.

@@ -135,6 +135,17 @@ fn a_mate_is_carried_back_and_the_longest_defence_has_no_mark() {
 }
 
 #[test]
+fn a_win_is_thrown_away_by_the_move_that_lets_the_opponent_claim_a_draw() {
+    let start =
+        "[FEN \"8/6k1/8/5Q2/5KP1/5P2/8/8 w - - 0 1\"] 1. Qg5+ Kh7 2. Qf5+ Kg7 3. Qg5+ Kh7 4. Qf5+ Kg7";
+    for rest in ["1/2-1/2", "5. Kg5 *"] {
+        let report = report(&format!("{start} {rest}"));
+        let (check, reply) = (&report["moves"][6], &report["moves"][7]);
+        assert!(check["eval"] == "0.00" && check["mark"] == "blunder" && reply["mark"].is_null(), "{report}");
+    }
+}
+
+#[test]
 fn the_users_variations_are_judged_on_request() {
     let game = "1. e4 e5 2. Nf3 Nc6 (2... d6 3. d4 (3. Ba6 {Mine.}) 3... exd4) *";
     let run = |flags: &[&str], game: &str| {

@@ -115,10 +115,11 @@ impl Line {
         let points: Vec<_> = gains.filter(is_point).collect();
         let most = points.iter().map(|&(_, kept)| kept).max()?;
         let (ply, kept) = points.into_iter().find(|&(_, kept)| kept >= PIECE || 2 * kept >= most)?;
-        // A pawn that goes much later is no part of the deal.
+        // A pawn that goes much later, or a small part of a large gain, is no part of the deal.
+        let slack = if kept > 1 { (kept / PIECE).max(1) } else { 0 };
         let is_settled = |&plies: &usize| {
             let is_quiet = self.moves.get(plies).is_none_or(|mv| !mv.is_noisy());
-            self.gain(plies) == kept || kept > 1 && self.gain(plies) == kept + 1 && is_quiet
+            self.gain(plies) == kept || (kept..=kept + slack).contains(&self.gain(plies)) && is_quiet
         };
         (ply + 1..=self.moves.len().min(ply + SETTLING_PLIES)).find(is_settled).map(|plies| self.first(plies))
     }

@@ -42,6 +42,14 @@ fn a_piece_left_to_be_taken_is_named() {
 }
 
 #[test]
+fn a_queen_is_lost_though_the_far_end_of_the_line_gives_a_little_back() {
+    assert_eq!(
+        allowed("", "e4 e5 Nf3 Qh4", "Nxh4 Nf6 Nf3 Nxe4 Nxe5 Nc6 Nxf7"),
+        "Leaves the queen on h4 to the knight. 1 [HangingPiece]"
+    );
+}
+
+#[test]
 fn each_tactic_names_its_pieces() {
     for (fen, mv, reply, expected) in [
         (
