@@ -34,11 +34,12 @@ macro_rules! index_enum {
             }
 
             /// The inverse of `index`, wrapping past the end. Unlike `ALL[index]`, it compiles to no lookup.
-            #[inline(always)]
+            /// It must be simplified before it is inlined: with `inline(always)`, hot callers get a jump table.
+            #[inline]
             #[allow(non_upper_case_globals)]
             pub(crate) const fn from_index(index: usize) -> Self {
-                $(const $variant: usize = $name::$variant as usize;)+
-                match index % Self::COUNT {
+                $(const $variant: u8 = $name::$variant as u8;)+
+                match (index % Self::COUNT) as u8 {
                     $($variant => Self::$variant,)+
                     _ => unreachable!(),
                 }

@@ -146,6 +146,13 @@ impl Position {
         self.generate(self.side_to_move, stage, Each(visit));
     }
 
+    /// The same, for a caller who has the [`threats`](Self::threats) already.
+    #[inline(always)]
+    pub(crate) fn for_each_move_under(&self, threats: Bitboard, stage: Stage, visit: impl FnMut(Move)) {
+        let generator = Generator::new(self, self.side_to_move, stage, Each(visit));
+        Generator { threats: Some(threats), ..generator }.all();
+    }
+
     /// The legal moves of the piece on `from`.
     pub(crate) fn for_each_move_from(&self, from: Square, visit: impl FnMut(Move)) {
         self.generate_from(from, Each(visit));
@@ -154,12 +161,7 @@ impl Position {
     /// `us` is the side to move.
     #[inline(always)]
     fn generate<S: Sink>(&self, us: Color, stage: Stage, sink: S) -> S {
-        let ours = self.side(us);
-        let mut generator = Generator::new(self, us, stage, sink);
-        generator.pawns(ours & self.kind(PieceKind::Pawn));
-        generator.pieces(ours);
-        generator.king();
-        generator.sink
+        Generator::new(self, us, stage, sink).all()
     }
 
     #[inline(always)]
@@ -201,6 +203,8 @@ struct Generator<'a, S> {
     empty: Bitboard,
     /// Where a piece other than the king must land to leave no check standing.
     evasions: Bitboard,
+    /// The enemy's attacks, if they are known.
+    threats: Option<Bitboard>,
 }
 
 impl<'a, S: Sink> Generator<'a, S> {
@@ -223,7 +227,17 @@ impl<'a, S: Sink> Generator<'a, S> {
             enemies: position.side(!us),
             empty: !position.occupied(),
             evasions,
+            threats: None,
         }
+    }
+
+    #[inline(always)]
+    fn all(mut self) -> S {
+        let ours = self.position.side(self.us);
+        self.pawns(ours & self.position.kind(PieceKind::Pawn));
+        self.pieces(ours);
+        self.king();
+        self.sink
     }
 
     #[inline(always)]
@@ -312,7 +326,10 @@ impl<'a, S: Sink> Generator<'a, S> {
         if (steps | rooks).is_empty() {
             return;
         }
-        let threats = position.attacked_by(!self.us);
+        let threats = match self.threats {
+            Some(threats) => threats,
+            None => position.attacked_by(!self.us),
+        };
         self.add(self.king, steps & !threats);
         for rook in rooks {
             // In Chess960 the rook may be what shields the king from a slider on the back rank.

@@ -8,7 +8,7 @@ use once_cell::sync::Lazy;
 use super::{
     NetworkError,
     header::Preamble,
-    inputs::{Board, Inputs},
+    inputs::{Board, Change},
     shape::{Shape, View},
     weights::{ACTIVATION_SCALE, SCORE_SCALE, Weights},
 };
@@ -22,7 +22,7 @@ pub const MAX_EVAL: i32 = 16_000;
 
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// Of each row of a threat: all of it, at a threat width of 256.
+/// Of each row of a threat. The CPU fetches the rest by itself.
 const PREFETCHED_LINES: usize = 4;
 
 /// A network laid out for evaluation.
@@ -31,6 +31,8 @@ pub struct Network {
     /// The length of a row.
     pub(super) blocks: usize,
     threat_blocks: usize,
+    /// The largest power of two that divides both lengths.
+    tile: usize,
     feature_weights: HugeSlice<Block>,
     threat_weights: HugeSlice<ByteBlock>,
     pub(super) feature_biases: Vec<Block>,
@@ -69,6 +71,7 @@ impl Network {
             shape: weights.shape,
             blocks: weights.shape.width / LANES,
             threat_blocks: weights.shape.threat_width / LANES,
+            tile: (1 << (weights.shape.width | weights.shape.threat_width).trailing_zeros()) / LANES,
             feature_weights: on_huge_pages(weights.feature_weights)?,
             threat_weights: on_huge_pages(weights.threat_weights)?,
             feature_biases: bytemuck::pod_collect_to_vec(&weights.feature_biases),
@@ -105,7 +108,7 @@ impl Network {
     #[inline(always)]
     pub(super) fn compare<const N: usize>(
         &self,
-        [added, removed]: &mut [Inputs<N>; 2],
+        [added, removed]: &mut Change<N>,
         views: [View; N],
         after: &Board,
         before: &Board,
@@ -133,68 +136,60 @@ impl Network {
         isa: I,
         after: &mut [Block],
         before: &[Block],
-        change: &[Inputs<N>; 2],
+        change: &Change<N>,
         view: usize,
     ) {
         isa.apart(
             #[inline(always)]
-            || {
-                let mut first = 0;
-                for end in [self.threat_blocks, self.blocks] {
-                    while first < end {
-                        first += match (end - first).min(I::TILE) {
-                            8.. => self.update_tile::<8, N>(isa, first, after, before, change, view),
-                            4.. => self.update_tile::<4, N>(isa, first, after, before, change, view),
-                            _ => self.update_tile::<1, N>(isa, first, after, before, change, view),
-                        };
-                    }
-                }
+            || match self.tile.min(I::TILE) {
+                8.. => self.update_by_tiles::<8, N>(isa, after, before, change, view),
+                4.. => self.update_by_tiles::<4, N>(isa, after, before, change, view),
+                _ => self.update_by_tiles::<1, N>(isa, after, before, change, view),
             },
         );
     }
 
-    /// Returns the number of blocks that it did.
     #[inline(always)]
-    fn update_tile<const TILE: usize, const N: usize>(
+    fn update_by_tiles<const TILE: usize, const N: usize>(
         &self,
         isa: impl Isa,
-        first: usize,
         after: &mut [Block],
         before: &[Block],
-        [added, removed]: &[Inputs<N>; 2],
+        [added, removed]: &Change<N>,
         view: usize,
-    ) -> usize {
-        let mut sums: [Block; TILE] = *tile(before, first);
-        let piece_row = |rows: &[u16; N]| -> &[_; TILE] {
-            tile(&self.feature_weights, usize::from(rows[view]) * self.blocks + first)
-        };
-        let threat_row = |rows: &[u16; N]| -> &[_; TILE] {
-            tile(&self.threat_weights, usize::from(rows[view]) * self.threat_blocks + first)
-        };
-        for row in added.pieces.iter().map(piece_row) {
-            for block in 0..TILE {
-                sums[block] = isa.add(sums[block], row[block]);
-            }
-        }
-        for row in removed.pieces.iter().map(piece_row) {
-            for block in 0..TILE {
-                sums[block] = isa.sub(sums[block], row[block]);
-            }
-        }
-        if first < self.threat_blocks {
-            for row in added.threats.iter().map(threat_row) {
+    ) {
+        let (tiles, threat_tiles) = (self.blocks / TILE, self.threat_blocks / TILE);
+        let (pieces, threats) =
+            (self.feature_weights.as_chunks::<TILE>().0, self.threat_weights.as_chunks::<TILE>().0);
+        let (after, before) = (&mut after.as_chunks_mut().0[..tiles], &before.as_chunks().0[..tiles]);
+        for tile in 0..tiles {
+            let mut sums: [Block; TILE] = before[tile];
+            let piece_row = |rows: &[u16; N]| &pieces[usize::from(rows[view]) * tiles + tile];
+            let threat_row = |rows: &[u16; N]| &threats[usize::from(rows[view]) * threat_tiles + tile];
+            for row in added.pieces.iter().map(piece_row) {
                 for block in 0..TILE {
-                    sums[block] = isa.add(sums[block], isa.widen(&row[block]));
+                    sums[block] = isa.add(sums[block], row[block]);
                 }
             }
-            for row in removed.threats.iter().map(threat_row) {
+            for row in removed.pieces.iter().map(piece_row) {
                 for block in 0..TILE {
-                    sums[block] = isa.sub(sums[block], isa.widen(&row[block]));
+                    sums[block] = isa.sub(sums[block], row[block]);
                 }
             }
+            if tile < threat_tiles {
+                for row in added.threats.iter().map(threat_row) {
+                    for block in 0..TILE {
+                        sums[block] = isa.add(sums[block], isa.widen(&row[block]));
+                    }
+                }
+                for row in removed.threats.iter().map(threat_row) {
+                    for block in 0..TILE {
+                        sums[block] = isa.sub(sums[block], isa.widen(&row[block]));
+                    }
+                }
+            }
+            after[tile] = sums;
         }
-        after[first..first + TILE].copy_from_slice(&sums);
-        TILE
     }
 
     /// The score for the mover, from the two accumulators and the number of pieces.
@@ -214,11 +209,6 @@ impl Network {
         let sum = isa.total([our_sums, their_sums]).wrapping_add(self.output_biases[bucket]);
         ((i64::from(sum) * self.to_score / (1 << 32)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
     }
-}
-
-#[inline(always)]
-fn tile<T, const N: usize>(blocks: &[T], first: usize) -> &[T; N] {
-    blocks[first..first + N].try_into().expect("the range has that length")
 }
 
 fn on_huge_pages<T: Pod>(bytes: &[u8]) -> Result<HugeSlice<T>, OutOfMemory> {

@@ -60,6 +60,12 @@ pub trait Isa: Copy + Send + Sync + 'static {
         bytemuck::must_cast(sums)
     }
 
+    /// The largest of the values less `base`, or zero if there are none.
+    #[inline(always)]
+    fn max_difference(self, groups: &[[u32; 16]], base: u32) -> u32 {
+        groups.as_flattened().iter().fold(0, |largest, value| value.wrapping_sub(base).max(largest))
+    }
+
     #[inline(always)]
     fn total(self, sums: [Self::Sums; 2]) -> i32 {
         bytemuck::cast_slice::<_, i32>(&sums).iter().fold(0, |total, &sum| total.wrapping_add(sum))

@@ -146,6 +146,24 @@ mod tests {
     }
 
     #[test]
+    fn every_level_finds_the_largest_difference() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for count in (0..5).cycle().take(200) {
+            let (groups, base): (Vec<[u32; 16]>, u32) =
+                ((0..count).map(|_| rng.random()).collect(), rng.random());
+            let expected = groups.iter().flatten().map(|value| value.wrapping_sub(base)).max().unwrap_or(0);
+            for level in CpuLevel::available() {
+                assert_eq!(
+                    with_isa!(level, |isa| isa.max_difference(&groups, base)),
+                    expected,
+                    "{}",
+                    level.name()
+                );
+            }
+        }
+    }
+
+    #[test]
     fn every_level_matches_plain_dot_products() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let random = (0..200).map(|_| (rng.random::<[u8; 4]>().map(|input| input / 2), rng.random()));

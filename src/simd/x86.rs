@@ -94,6 +94,18 @@ impl Isa for Avx2 {
         }
         sums
     }
+
+    #[inline(always)]
+    fn max_difference(self, groups: &[[u32; 16]], base: u32) -> u32 {
+        let (mut largest, base): (__m256i, _) = (cast([0; 8]), cast([base; 8]));
+        for &group in groups {
+            for half in cast::<_, [__m256i; 2]>(group) {
+                // SAFETY: the token proves AVX2.
+                largest = unsafe { _mm256_max_epu32(largest, _mm256_sub_epi32(half, base)) };
+            }
+        }
+        cast::<_, [u32; 8]>(largest).into_iter().fold(0, u32::max)
+    }
 }
 
 impl Isa for Avx512 {
@@ -144,5 +156,10 @@ impl Isa for Avx512 {
     fn add_dot_products(self, sums: Self::Sums, inputs: [u8; 4], weights: &[[i8; 4]; 16]) -> Self::Sums {
         // SAFETY: the token proves AVX-512 VNNI.
         unsafe { _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(cast(inputs)), cast(*weights)) }
+    }
+
+    #[inline(always)]
+    fn max_difference(self, groups: &[[u32; 16]], base: u32) -> u32 {
+        Avx2(()).max_difference(groups, base)
     }
 }

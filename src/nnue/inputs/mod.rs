@@ -26,6 +26,9 @@ pub struct Inputs<const N: usize> {
     pub threats: ArrayVec<[u16; N], { threats::MAX_ACTIVE + pawn_pairs::MAX_ACTIVE }>,
 }
 
+/// The inputs that come on, and those that go off, from one board to another.
+pub type Change<const N: usize> = [Inputs<N>; 2];
+
 impl<const N: usize> Inputs<N> {
     /// Adds the pieces that `board` has and `other` lacks.
     #[inline(always)]

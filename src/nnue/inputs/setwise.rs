@@ -1,4 +1,7 @@
-//! Setwise attacks: those of whole sets of pieces, four sets at once. With no table and no branch, this vectorises.
+//! Setwise attacks: those of whole sets of pieces, four sets at once. With no table and no branch, this vectorises,
+//! but only if the results go to memory side by side, which `black_box` sees to.
+
+use std::hint::black_box;
 
 use crate::chess::Bitboard;
 
@@ -7,13 +10,13 @@ pub type Sets = [Bitboard; 4];
 #[inline(always)]
 pub fn diagonal(sliders: Sets, occupied: Bitboard) -> Sets {
     let east = union(slide::<1, 1>(sliders, occupied), slide::<1, -1>(sliders, occupied));
-    union(east, union(slide::<-1, 1>(sliders, occupied), slide::<-1, -1>(sliders, occupied)))
+    black_box(union(east, union(slide::<-1, 1>(sliders, occupied), slide::<-1, -1>(sliders, occupied))))
 }
 
 #[inline(always)]
 pub fn straight(sliders: Sets, occupied: Bitboard) -> Sets {
     let along_ranks = union(slide::<1, 0>(sliders, occupied), slide::<-1, 0>(sliders, occupied));
-    union(along_ranks, union(slide::<0, 1>(sliders, occupied), slide::<0, -1>(sliders, occupied)))
+    black_box(union(along_ranks, union(slide::<0, 1>(sliders, occupied), slide::<0, -1>(sliders, occupied))))
 }
 
 #[inline(always)]

@@ -15,9 +15,10 @@ pub fn gain(position: &Position, mv: Move) -> i32 {
         + mv.promotion().map_or(0, |kind| value(kind) - value(PieceKind::Pawn))
 }
 
-/// Whether the exchange that `mv` starts gains at least `threshold`. Pins are ignored.
+/// Whether the exchange that `mv` starts gains at least `threshold`. Pins are ignored. `threats` holds at least the
+/// squares that the opponent attacks, and the fewer others, the quicker the answer.
 #[inline(always)]
-pub fn reaches(position: &Position, mv: Move, threshold: i32) -> bool {
+pub fn reaches(position: &Position, threats: Bitboard, mv: Move, threshold: i32) -> bool {
     if mv.is_castling() {
         return threshold <= 0;
     }
@@ -26,7 +27,9 @@ pub fn reaches(position: &Position, mv: Move, threshold: i32) -> bool {
         return false;
     }
     balance -= value(mv.promotion().unwrap_or(position.moved_piece(mv).kind()));
-    if balance >= 0 {
+    // A move can uncover an attack on its target only by leaving an attacked square, or en passant.
+    let is_safe = !(threats.contains(mv.to()) | threats.contains(mv.from()) | mv.is_en_passant());
+    if (balance >= 0) | is_safe {
         return true;
     }
 
@@ -66,7 +69,17 @@ fn cheapest(position: &Position, pieces: Bitboard) -> Option<(PieceKind, Bitboar
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Variant;
+    use crate::chess::{Variant, random_games};
+
+    #[test]
+    fn knowing_the_threats_changes_no_answer() {
+        for position in random_games::positions(30) {
+            for (mv, threshold) in position.legal_moves().into_iter().flat_map(|mv| [(mv, 0), (mv, 100)]) {
+                let expected = reaches(&position, Bitboard::ALL, mv, threshold);
+                assert_eq!(reaches(&position, position.threats(), mv, threshold), expected, "{position:?}");
+            }
+        }
+    }
 
     #[test]
     fn exchanges_have_their_exact_value() {
@@ -84,7 +97,11 @@ mod tests {
         ] {
             let position = Position::from_fen(fen, Variant::Standard).unwrap();
             let mv = position.parse_uci(mv, Variant::Standard).unwrap();
-            assert!(reaches(&position, mv, expected) && !reaches(&position, mv, expected + 1), "{fen}");
+            assert!(
+                reaches(&position, Bitboard::ALL, mv, expected)
+                    && !reaches(&position, Bitboard::ALL, mv, expected + 1),
+                "{fen}"
+            );
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What the board itself says about quiet moves, before any history does.
 
+use std::hint::cold_path;
+
 use super::exchange;
 use crate::{
     chess::{
@@ -10,9 +12,10 @@ use crate::{
     search::params,
 };
 
-/// Squares for each kind of piece.
-#[derive(Default)]
+/// Sets of squares, most of them for each kind of piece.
 pub struct Hints {
+    /// All that the opponent attacks.
+    threats: Bitboard,
     /// Its [`checking_squares`].
     checks: [Bitboard; PieceKind::COUNT],
     /// Where a cheaper piece attacks it.
@@ -23,19 +26,16 @@ pub struct Hints {
 
 impl Hints {
     #[inline(always)]
-    pub fn new(position: &Position) -> Self {
+    pub fn new(position: &Position, threats: Bitboard) -> Self {
         let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
         let theirs = |kind| position.pieces(them, kind);
         let (knights, bishops, rooks, queens) = (theirs(Knight), theirs(Bishop), theirs(Rook), theirs(Queen));
-        let mut checks = [none; PieceKind::COUNT];
-        for kind in PieceKind::ALL {
-            checks[kind] = checking_squares(position, kind);
-        }
         let by_pawns = attacks::pawns(them, theirs(Pawn));
         let by_minors = by_pawns | reach(position, Knight, knights) | reach(position, Bishop, bishops);
         let by_rooks = by_minors | reach(position, Rook, rooks);
         Self {
-            checks,
+            threats,
+            checks: checking_squares(position),
             dangers: [none, by_pawns, by_pawns, by_minors, by_rooks, none],
             assaults: [
                 attacks::pawns(them, knights | bishops | rooks | queens) & !by_pawns,
@@ -48,28 +48,29 @@ impl Hints {
         }
     }
 
-    /// The position's [`checking_squares`], looked up once for all its moves.
+    /// A bonus for a check that loses nothing, for leaving a square of danger, and for attacking a dearer piece.
+    /// With it comes whether the move checks at all.
     #[inline(always)]
-    pub fn checking_squares(&self, kind: PieceKind) -> Bitboard {
-        self.checks[kind]
-    }
-
-    /// For a check that loses nothing, for leaving a square of danger, and for attacking a dearer piece.
-    #[inline(always)]
-    pub fn bonus(&self, position: &Position, mv: Move) -> i32 {
+    pub fn judge(&self, position: &Position, mv: Move) -> (i32, bool) {
         let kind = position.moved_piece(mv).kind();
-        let is_safe_check = self.checks[kind].contains(mv.to()) && exchange::reaches(position, mv, 0);
         let danger = |square| i32::from(self.dangers[kind].contains(square));
-        params::order_safe_check_bonus() * i32::from(is_safe_check)
-            + escape_bonus(kind) * (danger(mv.from()) - danger(mv.to()))
-            + params::order_attack_bonus() * i32::from(self.assaults[kind].contains(mv.to()))
+        let mut bonus = escape_bonus(kind) * (danger(mv.from()) - danger(mv.to()))
+            + params::order_attack_bonus() * i32::from(self.assaults[kind].contains(mv.to()));
+        let is_check = self.checks[kind].contains(mv.to());
+        if is_check {
+            cold_path();
+            let is_safe = exchange::reaches(position, self.threats, mv, 0);
+            bonus += params::order_safe_check_bonus() * i32::from(is_safe);
+        }
+        (bonus, is_check)
     }
 }
 
 #[inline(always)]
 fn escape_bonus(kind: PieceKind) -> i32 {
-    let quarters = [4, 4, 4, params::order_rook_escape_quarters(), params::order_queen_escape_quarters(), 4];
-    params::order_escape_bonus() * quarters[kind] / 4
+    let of_quarters = |quarters: i32| params::order_escape_bonus() * quarters / 4;
+    let (rook, queen) = (params::order_rook_escape_quarters(), params::order_queen_escape_quarters());
+    [0, of_quarters(4), of_quarters(4), of_quarters(rook), of_quarters(queen), 0][kind]
 }
 
 /// What pieces of this kind would attack from these squares, and so from where they would attack them.
@@ -85,17 +86,24 @@ fn reach(position: &Position, kind: PieceKind, squares: Bitboard) -> Bitboard {
 /// Whether the piece that moves attacks the enemy king afterwards. Discovered checks are missed.
 #[inline(always)]
 pub fn checks_directly(position: &Position, mv: Move) -> bool {
-    checking_squares(position, position.moved_piece(mv).kind()).contains(mv.to())
+    checking_squares(position)[position.moved_piece(mv).kind()].contains(mv.to())
 }
 
-/// The squares from which a piece of the mover's would attack the enemy king.
+/// The squares from which a piece of the mover's would attack the enemy king. Those of all kinds cost less than a
+/// mispredicted choice of one.
 #[inline(always)]
-fn checking_squares(position: &Position, kind: PieceKind) -> Bitboard {
+fn checking_squares(position: &Position) -> [Bitboard; PieceKind::COUNT] {
     let them = !position.side_to_move();
-    match kind {
-        PieceKind::King => Bitboard::EMPTY,
-        _ => attacks::of(Piece::new(them, kind), position.king(them), position.occupied()),
-    }
+    let (king, occupied) = (position.king(them), position.occupied());
+    let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ]
 }
 
 #[cfg(test)]
@@ -117,7 +125,7 @@ mod tests {
         ] {
             let position = Position::from_fen(fen, Variant::Standard).unwrap();
             let mv = position.parse_uci(mv, Variant::Standard).unwrap();
-            assert_eq!(Hints::new(&position).bonus(&position, mv), expected, "{fen}");
+            assert_eq!(Hints::new(&position, position.threats()).judge(&position, mv).0, expected, "{fen}");
         }
     }
 }

@@ -111,32 +111,19 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv);
-        self.main[position.side_to_move()][threat_index(context, mv)][squares_index(mv)].get()
-            + self.continuations(context, arrival)
-            + self.pawn[pawn_index(position)][arrival.index()].get() / 2
-    }
-
-    #[inline(always)]
-    fn continuations(&self, context: &Context, arrival: Arrival) -> i32 {
-        let after = |earlier: Continuation| self.continuation[earlier.index()][arrival.index()].get();
-        let [last, second_last, fourth_last, sixth_last] = context.earlier;
-        after(last) + after(second_last) + (3 * after(fourth_last) + 2 * after(sixth_last)) / 8
-    }
-
-    /// Fetches what [`History::quiet`] is likely to read: the mover's half of the board for every kind of piece.
-    #[inline(always)]
-    pub fn prefetch_quiets(&self, position: &Position, context: &Context) {
-        // The rows of the older moves were read higher up the line.
-        let [last, second_last, ..] = context.earlier;
-        let after = |earlier: Continuation| &self.continuation[earlier.index()];
-        let us = position.side_to_move();
-        for row in [after(last), after(second_last), &self.pawn[pawn_index(position)]] {
-            for kind in PieceKind::ALL {
-                simd::prefetch(&row[Piece::new(us, kind).index() * 64 + us.index() * 32]);
-            }
+    pub fn of_quiets(&self, position: &Position, context: &Context) -> QuietHistory<'_> {
+        QuietHistory {
+            threats: context.threats,
+            main: &self.main[position.side_to_move()],
+            continuations: self.continuations(context),
+            pawn: &self.pawn[pawn_index(position)],
         }
+    }
+
+    #[inline(always)]
+    fn continuations(&self, context: &Context) -> Continuations<'_> {
+        let after = |index: usize| &self.continuation[context.earlier[index].index()];
+        Continuations([after(0), after(1), after(2), after(3)])
     }
 
     #[inline(always)]
@@ -161,7 +148,7 @@ impl History {
     /// The counters are read as a sum, so they share their gravity: each learns what the others have missed.
     #[inline(always)]
     pub fn update_continuations(&mut self, context: &Context, arrival: Arrival, bonus: i32) {
-        let level = self.continuations(context, arrival) / 2;
+        let level = self.continuations(context).get(arrival) / 2;
         for (earlier, distance) in context.earlier.into_iter().zip(CONTINUATION_PLIES) {
             if earlier != Continuation::default() {
                 // A move so far back has less to do with it.
@@ -173,7 +160,49 @@ impl History {
 
     #[inline(always)]
     pub fn update_main(&mut self, mover: Color, context: &Context, mv: Move, bonus: i32) {
-        self.main[mover][threat_index(context, mv)][squares_index(mv)].add(bonus);
+        self.main[mover][threat_index(context.threats, mv)][squares_index(mv)].add(bonus);
+    }
+}
+
+/// The parts of the histories that speak of one node's quiet moves, looked up once for all of them.
+pub struct QuietHistory<'a> {
+    threats: Bitboard,
+    main: &'a [[Counter; 64 * 64]; 4],
+    continuations: Continuations<'a>,
+    pawn: &'a ByArrival<Counter>,
+}
+
+impl QuietHistory<'_> {
+    #[inline(always)]
+    pub fn get(&self, position: &Position, mv: Move) -> i32 {
+        let arrival = Arrival::of(position, mv);
+        self.main[threat_index(self.threats, mv)][squares_index(mv)].get()
+            + self.continuations.get(arrival)
+            + (self.pawn[arrival.index()].get() >> 1)
+    }
+
+    /// Fetches what [`Self::get`] is likely to read: the mover's half of the board for every kind of piece.
+    #[inline(always)]
+    pub fn prefetch(&self, mover: Color) {
+        // The rows of the older moves were read higher up the line.
+        let [last, second_last, ..] = self.continuations.0;
+        for row in [last, second_last, self.pawn] {
+            for kind in PieceKind::ALL {
+                simd::prefetch(&row[Piece::new(mover, kind).index() * 64 + mover.index() * 32]);
+            }
+        }
+    }
+}
+
+/// The continuation history after each of a context's earlier moves.
+struct Continuations<'a>([&'a ByArrival<Counter>; CONTINUATION_PLIES.len()]);
+
+impl Continuations<'_> {
+    #[inline(always)]
+    fn get(&self, arrival: Arrival) -> i32 {
+        let [last, second_last, fourth_last, sixth_last] = self.0;
+        let after = |earlier: &ByArrival<Counter>| earlier[arrival.index()].get();
+        after(last) + after(second_last) + ((3 * after(fourth_last) + 2 * after(sixth_last)) >> 3)
     }
 }
 
@@ -190,8 +219,8 @@ pub fn penalty(depth: i32) -> i32 {
 }
 
 #[inline(always)]
-fn threat_index(context: &Context, mv: Move) -> usize {
-    usize::from(context.threats.contains(mv.from())) * 2 + usize::from(context.threats.contains(mv.to()))
+fn threat_index(threats: Bitboard, mv: Move) -> usize {
+    usize::from(threats.contains(mv.from())) * 2 + usize::from(threats.contains(mv.to()))
 }
 
 /// The moves of one piece lie together, and so share cache lines.
@@ -240,8 +269,8 @@ mod tests {
         for _ in 0..200 {
             history.update_continuations(&after(true), arrival, 3000);
         }
-        assert_eq!(history.continuations(&after(true), arrival), LIMIT);
-        assert_eq!(history.continuations(&after(false), arrival), 0);
+        assert_eq!(history.continuations(&after(true)).get(arrival), LIMIT);
+        assert_eq!(history.continuations(&after(false)).get(arrival), 0);
     }
 
     #[test]

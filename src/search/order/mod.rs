@@ -4,3 +4,4 @@ pub mod exchange;
 pub mod hints;
 pub mod history;
 pub mod picker;
+mod ranking;

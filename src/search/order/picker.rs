@@ -6,15 +6,13 @@ use super::{
     exchange,
     hints::Hints,
     history::{Context, History},
+    ranking::Ranking,
 };
 use crate::{
     chess::{MAX_MOVES, Move, PieceKind, Position, Stage},
     search::params,
     simd::Isa,
 };
-
-/// A move in the low half under its score in the high half, so that comparing the two compares scores.
-type Scored = i32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -31,12 +29,10 @@ pub struct Picker {
     wants_quiets: bool,
     /// If set, noisy moves whose exchange falls short of it are dropped, not put off.
     exchange_threshold: Option<i32>,
-    /// The noisy moves that were put off, then the moves of the present phase.
-    moves: ArrayVec<Scored, MAX_MOVES>,
-    put_off: usize,
-    put_off_tried: usize,
-    /// Blank until the quiet moves are generated.
-    hints: Hints,
+    /// The moves of the present phase.
+    ranking: Ranking,
+    bad_noisy: ArrayVec<Move, MAX_MOVES>,
+    bad_noisy_tried: usize,
 }
 
 impl Picker {
@@ -48,10 +44,9 @@ impl Picker {
             table_move,
             wants_quiets: true,
             exchange_threshold: None,
-            moves: ArrayVec::new(),
-            put_off: 0,
-            put_off_tried: 0,
-            hints: Hints::default(),
+            ranking: Ranking::new(),
+            bad_noisy: ArrayVec::new(),
+            bad_noisy_tried: 0,
         }
     }
 
@@ -64,16 +59,20 @@ impl Picker {
 
     /// Drops the quiet moves in hand, except for checks. Bad captures still follow.
     #[inline(always)]
-    pub fn keep_only_checks(&mut self, position: &Position) {
-        let mut kept = self.put_off;
-        for index in self.put_off..self.moves.len() {
-            let scored = self.moves[index];
-            self.moves[kept] = scored;
-            kept += usize::from(Move::from_bits(scored as u16).is_some_and(|mv| {
-                self.hints.checking_squares(position.moved_piece(mv).kind()).contains(mv.to())
-            }));
-        }
-        self.moves.truncate(kept);
+    pub fn keep_only_checks(&mut self, isa: impl Isa) {
+        self.ranking.keep_only_checks(isa);
+    }
+
+    /// Whether the last move, a quiet one that is not the table's, checks directly.
+    #[inline(always)]
+    pub fn is_at_check(&self) -> bool {
+        self.ranking.took_check()
+    }
+
+    /// The move that is likely to come next, if that is known.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        self.ranking.upcoming()
     }
 
     #[inline(always)]
@@ -97,113 +96,107 @@ impl Picker {
         }
         isa.enter(
             #[inline(always)]
-            move || self.next_generated(position, history, context),
+            move || self.next_generated(isa, position, history, context),
         )
     }
 
     #[inline(always)]
-    fn next_generated(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
+    fn next_generated(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        history: &History,
+        context: &Context,
+    ) -> Option<Move> {
         if self.phase == Phase::GenerateNoisy {
             self.phase = Phase::GoodNoisy;
-            self.generate(
-                position,
-                Stage::Noisy,
+            self.generate(position, Stage::Noisy, context);
+            self.ranking.rank(
                 #[inline(always)]
-                |mv| noisy_score(position, history, context, mv),
+                |mv| (noisy_score(position, history, context, mv), false),
             );
         }
         if self.phase == Phase::GoodNoisy {
-            if let Some(mv) = self.next_good_noisy(position, history, context) {
+            if let Some(mv) = self.next_good_noisy(isa, position, history, context) {
                 return Some(mv);
             }
             self.phase = Phase::Quiet;
             if self.wants_quiets {
-                history.prefetch_quiets(position, context);
-                let hints = Hints::new(position);
-                self.generate(
-                    position,
-                    Stage::Quiet,
+                let history = history.of_quiets(position, context);
+                history.prefetch(position.side_to_move());
+                let hints = Hints::new(position, context.threats);
+                self.generate(position, Stage::Quiet, context);
+                self.ranking.rank(
                     #[inline(always)]
-                    |mv| quiet_score(position, history, context, &hints, mv),
+                    |mv| {
+                        let (bonus, is_check) = hints.judge(position, mv);
+                        (history.get(position, mv) + bonus, is_check)
+                    },
                 );
-                self.hints = hints;
             }
         }
         if self.phase == Phase::Quiet {
             if self.wants_quiets
-                && let Some(mv) = self.take_best()
+                && let Some(mv) = self.take_best(isa)
             {
                 return Some(mv);
             }
             self.phase = Phase::BadNoisy;
         }
-        self.put_off_tried += 1;
-        self.moves[..self.put_off]
-            .get(self.put_off_tried - 1)
-            .and_then(|&scored| Move::from_bits(scored as u16))
+        self.bad_noisy_tried += 1;
+        self.bad_noisy.get(self.bad_noisy_tried - 1).copied()
     }
 
     #[inline(always)]
-    fn generate(&mut self, position: &Position, stage: Stage, score: impl Fn(Move) -> i32) {
-        position.for_each_move(
+    fn generate(&mut self, position: &Position, stage: Stage, context: &Context) {
+        self.ranking.clear();
+        position.for_each_move_under(
+            context.threats,
             stage,
             #[inline(always)]
-            |mv| self.moves.push(mv.bits().into()),
+            |mv| self.ranking.push(mv),
         );
-        for scored in &mut self.moves[self.put_off..] {
-            if let Some(mv) = Move::from_bits(*scored as u16) {
-                // A quarter of any score fits 16 bits.
-                *scored |= score(mv) >> 2 << 16;
-            }
-        }
     }
 
     #[inline(always)]
-    fn next_good_noisy(&mut self, position: &Position, history: &History, context: &Context) -> Option<Move> {
-        while let Some(mv) = self.take_best() {
+    fn next_good_noisy(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        history: &History,
+        context: &Context,
+    ) -> Option<Move> {
+        while let Some(mv) = self.take_best(isa) {
             // A capture that has often worked may lose a little material and still count as good.
             let threshold = match self.exchange_threshold {
                 Some(threshold) => threshold,
                 None => -noisy_score(position, history, context, mv) / params::order_good_capture_divisor(),
             };
-            if !is_underpromotion(mv) && exchange::reaches(position, mv, threshold) {
+            if !is_underpromotion(mv) && exchange::reaches(position, context.threats, mv, threshold) {
                 return Some(mv);
             }
             if self.exchange_threshold.is_none() {
-                self.moves.push(mv.bits().into());
-                let last = self.moves.len() - 1;
-                self.moves.swap(self.put_off, last);
-                self.put_off += 1;
+                self.bad_noisy.push(mv);
             }
         }
         None
     }
 
-    /// Most nodes use only a move or two, so selecting beats sorting.
+    /// The table's move has had its turn.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        while self.moves.len() > self.put_off {
-            let mut best = i64::MIN;
-            for (index, &scored) in self.moves[self.put_off..].iter().enumerate() {
-                best = best.max(i64::from(scored) << 32 | index as i64);
-            }
-            let mv = Move::from_bits(self.moves.swap_remove(self.put_off + best as u32 as usize) as u16);
-            if mv != self.table_move {
-                return mv;
+    fn take_best(&mut self, isa: impl Isa) -> Option<Move> {
+        loop {
+            let mv = self.ranking.take_best(isa)?;
+            if Some(mv) != self.table_move {
+                return Some(mv);
             }
         }
-        None
     }
 }
 
 #[inline(always)]
 fn noisy_score(position: &Position, history: &History, context: &Context, mv: Move) -> i32 {
     params::order_victim_weight() * exchange::gain(position, mv) + history.noisy(position, context, mv)
-}
-
-#[inline(always)]
-fn quiet_score(position: &Position, history: &History, context: &Context, hints: &Hints, mv: Move) -> i32 {
-    history.quiet(position, context, mv) + hints.bonus(position, mv)
 }
 
 #[inline(always)]
@@ -231,6 +224,7 @@ mod tests {
         {
             moves.push(mv);
             if picker.phase == Phase::Quiet {
+                assert_eq!(picker.is_at_check(), checks_directly(position, mv));
                 after_quiet(&mut picker);
             }
         }
@@ -256,7 +250,9 @@ mod tests {
             let mut expected = pick(&position, None, |_| ());
             let first_quiet = expected.iter().copied().find(|mv| !mv.is_noisy());
             expected.retain(|&mv| mv.is_noisy() || checks_directly(&position, mv) || Some(mv) == first_quiet);
-            assert_eq!(pick(&position, None, |picker| picker.keep_only_checks(&position)), expected);
+            let drop_quiets =
+                |picker: &mut Picker| with_isa!(CpuLevel::best(), |isa| picker.keep_only_checks(isa));
+            assert_eq!(pick(&position, None, drop_quiets), expected);
         }
     }
 }

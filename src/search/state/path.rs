@@ -1,5 +1,7 @@
 //! The line from the root to the node in hand: making and unmaking moves, and the draws that depend on history.
 
+use std::hint::select_unpredictable;
+
 use super::cuckoo::Cuckoo;
 use crate::{
     chess::{Game, Move, PieceKind, Position, attacks, zobrist},
@@ -180,11 +182,11 @@ impl Path {
             ^ zobrist::BLACK_TO_MOVE
             ^ zobrist::piece(piece, mv.from())
             ^ zobrist::piece(piece, mv.to());
-        match position.piece_on(mv.to()) {
-            Some(victim) => key ^ zobrist::piece(victim, mv.to()),
-            None if piece.kind() == PieceKind::Pawn => key,
-            None => key ^ fifty_moves::key(position.halfmove_clock() + 1),
-        }
+        // Both outcomes are worked out, as the CPU cannot guess which move comes next.
+        let victim = position.piece_on(mv.to());
+        let capture = zobrist::piece(victim.unwrap_or(piece), mv.to());
+        let count = select_unpredictable(piece.kind() == PieceKind::Pawn, 0, position.halfmove_clock() + 1);
+        key ^ select_unpredictable(victim.is_some(), capture, fifty_moves::key(count))
     }
 }
 

@@ -65,15 +65,11 @@ impl Entry {
         matches!(self.bound, Some(Bound::Lower | Bound::Exact))
     }
 
-    #[inline(always)]
-    pub fn is_upper_bound(&self) -> bool {
-        matches!(self.bound, Some(Bound::Upper | Bound::Exact))
-    }
-
     /// Whether the entry shows on which side of `threshold` the position's value lies.
     #[inline(always)]
     pub fn decides(&self, threshold: i32) -> bool {
-        if self.score >= threshold { self.is_lower_bound() } else { self.is_upper_bound() }
+        let wrong_bound = if self.score >= threshold { Bound::Upper } else { Bound::Lower };
+        self.bound.is_some() & (self.bound != Some(wrong_bound))
     }
 }
 

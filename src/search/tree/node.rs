@@ -214,6 +214,11 @@ impl<I: Isa> Searcher<'_, I> {
                 continue;
             }
 
+            // The search of this move gives the next one's entry time to arrive.
+            if let Some(upcoming) = picker.upcoming() {
+                self.prefetch_after(upcoming);
+            }
+
             let extension = if Some(mv) == node.entry.mv { table_move_extension } else { 0 };
             let score =
                 self.search_move::<IS_PV>(&node, &candidate, node.depth - 1 + extension)?.min(node.ceiling);

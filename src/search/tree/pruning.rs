@@ -144,6 +144,7 @@ impl<I: Isa> Searcher<'_, I> {
         if self.may_be_saved_by_count(node) || fifty_moves::is_late_reset(position, mv) {
             return false;
         }
+        let threats = node.context.threats;
         let reduced_depth = (node.depth - 1 - candidate.base_reduction / PLY).max(0);
         // Futility pruning and static exchange evaluation pruning, of captures that lose material.
         if mv.is_noisy() {
@@ -151,14 +152,14 @@ impl<I: Isa> Searcher<'_, I> {
                 && futile_score(node, reduced_depth, exchange::gain(position, mv)).is_some()
                 && !checks_directly(position, mv);
             let threshold = noisy_exchange_threshold(node.depth, candidate.history);
-            return (is_futile || !exchange::reaches(position, mv, threshold))
+            return (is_futile || !exchange::reaches(position, threats, mv, threshold))
                 && !self.is_desperate(node)
                 && !endgame::may_follow_capture(position);
         }
         // A check forces the reply, so only a costly one is skipped.
-        if checks_directly(position, mv) {
-            return !exchange::reaches(position, mv, -params::exchange_check_per_ply() * node.depth)
-                && !self.is_desperate(node);
+        if picker.is_at_check() {
+            let threshold = -params::exchange_check_per_ply() * node.depth;
+            return !exchange::reaches(position, threats, mv, threshold) && !self.is_desperate(node);
         }
         // Late move pruning and futility pruning: a late quiet move, or one that cannot lift the evaluation
         // to alpha, is seldom best.
@@ -168,7 +169,7 @@ impl<I: Isa> Searcher<'_, I> {
         let futile_score = futile_score(node, reduced_depth, hope).filter(|_| !is_late);
         if is_late || futile_score.is_some() {
             node.best_score = node.best_score.max(futile_score.unwrap_or(node.best_score));
-            picker.keep_only_checks(position);
+            picker.keep_only_checks(self.isa);
             return true;
         }
         // History pruning and static exchange evaluation pruning: nor is one that has failed again and again,
@@ -176,7 +177,7 @@ impl<I: Isa> Searcher<'_, I> {
         let has_bad_history = node.depth <= params::history_pruning_depth()
             && candidate.history < -params::history_pruning_per_ply() * node.depth;
         let threshold = -params::exchange_quiet_per_ply_squared() * reduced_depth * reduced_depth;
-        has_bad_history || !exchange::reaches(position, mv, threshold)
+        has_bad_history || !exchange::reaches(position, threats, mv, threshold)
     }
 
     /// Whether the mover needs more than a draw, which the fifty-move count may bring whatever the evaluation.

@@ -114,6 +114,6 @@ impl<I: Isa> Searcher<'_, I> {
         let needed = (node.alpha - node.static_eval - params::quiescence_exchange_margin()) * 3 / 4;
         hope <= node.alpha
             || node.move_count > params::quiescence_move_limit()
-            || !exchange::reaches(position, mv, needed)
+            || !exchange::reaches(position, node.context.threats, mv, needed)
     }
 }

@@ -53,7 +53,7 @@ impl<I: Isa> Searcher<'_, I> {
             reduction -= params::reduction_noisy();
             self.history.noisy(self.position(), &node.context, mv)
         } else {
-            self.history.quiet(self.position(), &node.context, mv)
+            self.history.of_quiets(self.position(), &node.context).get(self.position(), mv)
         };
         Candidate { mv, history, base_reduction: reduction - history / params::reduction_history_divisor() }
     }

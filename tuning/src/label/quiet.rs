@@ -7,7 +7,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use ferz::{
-    chess::Position,
+    chess::{Bitboard, Position},
     internals::{Evaluator, MAX_EVAL, Network, exchange},
 };
 
@@ -32,7 +32,9 @@ impl Settler {
         let mut moves = position.legal_moves();
         let mut best = (-MAX_EVAL, *position);
         if !position.in_check() || ply == MAX_PLIES {
-            moves.retain(|&mv| exchange::gain(position, mv) > 0 && exchange::reaches(position, mv, 0));
+            moves.retain(|&mv| {
+                exchange::gain(position, mv) > 0 && exchange::reaches(position, Bitboard::ALL, mv, 0)
+            });
             // The score is of no use at the root, and most positions have nothing to settle.
             if ply == 0 && moves.is_empty() {
                 return best;

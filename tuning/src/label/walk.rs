@@ -4,7 +4,7 @@
 use std::iter;
 
 use ferz::{
-    chess::{Move, Position},
+    chess::{Bitboard, Move, Position},
     internals::{CpuLevel, Isa, exchange, with_isa},
 };
 use rand::{Rng, RngExt};
@@ -38,7 +38,7 @@ fn plausible_move(position: &Position, rng: &mut impl Rng) -> Option<Move> {
             #[inline(always)]
             |mv| {
                 let gain = exchange::gain(position, mv);
-                if mv.is_capture() && gain >= best_gain && exchange::reaches(position, mv, 1) {
+                if mv.is_capture() && gain >= best_gain && exchange::reaches(position, Bitboard::ALL, mv, 1) {
                     (best, best_gain) = (Some(mv), gain);
                 }
             },
@@ -50,7 +50,7 @@ fn plausible_move(position: &Position, rng: &mut impl Rng) -> Option<Move> {
     let count = position.move_list().len().max(1) as u32;
     for _ in 0..=REDRAWS {
         best = position.nth_move(rng.random_range(0..count));
-        if exchange::reaches(position, best?, 0) {
+        if exchange::reaches(position, Bitboard::ALL, best?, 0) {
             break;
         }
     }

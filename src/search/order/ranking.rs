@@ -1,0 +1,106 @@
+//! Scored moves, taken best first. Most nodes use only a move or two, so selecting beats sorting.
+
+use arrayvec::ArrayVec;
+
+use crate::{
+    chess::{MAX_MOVES, Move},
+    simd::Isa,
+};
+
+/// Selection reads this many entries at a time, with vectors and without a branch.
+const GROUP: usize = 16;
+const IS_CHECK: u32 = 1 << 16;
+
+pub struct Ranking {
+    /// From the top bit: the score, [`IS_CHECK`] and the move. Zeros, at least one, fill up the last group.
+    entries: ArrayVec<u32, { MAX_MOVES + GROUP }>,
+    taken: u32,
+    /// The best of the entries below that. It is selected a turn ahead, so that the search need not wait for it.
+    upcoming: u32,
+}
+
+impl Ranking {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { entries: ArrayVec::new(), taken: 0, upcoming: 0 }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move) {
+        self.entries.push(mv.bits().into());
+    }
+
+    /// Called once, when all moves are in. `judge` gives a move's score, within 2^17, and whether it checks.
+    #[inline(always)]
+    pub fn rank(&mut self, judge: impl Fn(Move) -> (i32, bool)) {
+        let mut best = 0;
+        for entry in &mut self.entries {
+            let Some(mv) = Move::from_bits(*entry as u16) else { continue };
+            let (score, is_check) = judge(mv);
+            debug_assert!(score.abs() < 1 << 17);
+            *entry |= ((score + (1 << 17)) as u32 >> 3 << 17) | (u32::from(is_check) * IS_CHECK);
+            best = best.max(*entry);
+        }
+        self.upcoming = best;
+        self.entries.try_extend_from_slice(&[0; GROUP]).expect("there is room for a group");
+    }
+
+    #[inline(always)]
+    pub fn take_best(&mut self, isa: impl Isa) -> Option<Move> {
+        let mv = self.upcoming()?;
+        self.taken = self.upcoming;
+        self.select(isa);
+        Some(mv)
+    }
+
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        Move::from_bits(self.upcoming as u16)
+    }
+
+    /// Whether the move that was taken last checks.
+    #[inline(always)]
+    pub fn took_check(&self) -> bool {
+        self.taken & IS_CHECK != 0
+    }
+
+    #[inline(always)]
+    pub fn keep_only_checks(&mut self, isa: impl Isa) {
+        for entry in self.entries.as_chunks_mut::<GROUP>().0.as_flattened_mut() {
+            *entry = if *entry & IS_CHECK != 0 { *entry } else { 0 };
+        }
+        self.select(isa);
+    }
+
+    #[inline(always)]
+    fn select(&mut self, isa: impl Isa) {
+        // Subtraction wraps the entries that are left, and the zeros, round to the top.
+        self.upcoming = isa.max_difference(self.entries.as_chunks().0, self.taken).wrapping_add(self.taken);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{CpuLevel, with_isa};
+
+    #[test]
+    fn any_number_of_moves_comes_best_first_and_then_none_for_good() {
+        let score = |mv: Move| (i32::from(mv.bits()) * 97 % MAX_MOVES as i32 - 200) * 600;
+        for count in [0, 1, GROUP - 1, GROUP, GROUP + 1, MAX_MOVES] {
+            let mut moves: Vec<_> = (1..=count as u16).filter_map(Move::from_bits).collect();
+            let mut ranking = Ranking::new();
+            moves.iter().for_each(|&mv| ranking.push(mv));
+            ranking.rank(|mv| (score(mv), false));
+            let mut take_best = || with_isa!(CpuLevel::best(), |isa| ranking.take_best(isa));
+            moves.sort_by_key(|&mv| -score(mv));
+            assert_eq!(Vec::from_iter(std::iter::from_fn(&mut take_best)), moves);
+            assert_eq!(take_best(), None);
+        }
+    }
+}
