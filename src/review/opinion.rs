@@ -2,7 +2,7 @@
 
 use super::Evaluation;
 use crate::{
-    chess::{Color, Game, Move},
+    chess::{Color, Game, Move, Position},
     engine::{Engine, Limits},
 };
 
@@ -23,11 +23,15 @@ impl Opinion {
 
     pub fn of(game: &Game, engine: &mut Engine, limits: &Limits) -> Self {
         if game.status().is_over() {
-            let evaluation = Evaluation::of_checkmate(game.position()).unwrap_or(Evaluation::LEVEL);
-            return Self { evaluation, line: Vec::new() };
+            return Self::of_end(game.position());
         }
         let Some(line) = engine.search(game, limits).lines.into_iter().next() else { return Self::DRAWN };
         Self { evaluation: Evaluation::new(line.score, game.position().side_to_move()), line: line.moves }
+    }
+
+    /// Of a position in which the game ends, by mate or else in a draw.
+    pub fn of_end(position: &Position) -> Self {
+        Self { evaluation: Evaluation::of_checkmate(position).unwrap_or(Evaluation::LEVEL), line: Vec::new() }
     }
 
     /// The best that the mover has besides the `excluded` moves, if there are others.

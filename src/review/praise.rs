@@ -36,7 +36,8 @@ pub fn praise(
     let mates = after.evaluation.mate_by(mover).is_some();
     let is_quickest = after.evaluation.before_move_by(mover).lead(mover) >= before.evaluation.lead(mover);
     let is_needed = if mates { is_quickest } else { before.evaluation.chances(mover) < DECIDED };
-    if is_needed && is_offer(turn) && (mates || !is_trick(turn, after)) {
+    // Nothing is given up by a move that ends the game.
+    if is_needed && after.best().is_some() && is_offer(turn) && (mates || !is_trick(turn, after)) {
         return Some(Praise::Brilliant);
     }
     let is_mistake = |other: Opinion| chances - other.evaluation.chances(mover) >= Mark::Mistake.least_loss();

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The nodes of each search that a position may get. All get the first two, which show how settled they are.
-const NODES: [u64; 5] = [3_000, 9_000, 28_000, 90_000, 180_000];
+const NODES: [u64; 5] = [3_000, 11_000, 32_000, 100_000, 200_000];
 /// The searches after which a move's lines are good enough to show.
 const SEARCHES_TO_SHOW: usize = 3;
 /// How much of its last swing a position may swing again.
@@ -39,8 +39,6 @@ pub struct Survey {
     searches: Vec<usize>,
     /// How far its last search moved its chances.
     swings: Vec<f64>,
-    /// Whether a draw can be claimed in each, and so by announcing the move that leads to it.
-    is_claimable: Vec<bool>,
     /// Whether the game stops at the last position.
     has_ended: bool,
 }
@@ -58,7 +56,6 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Searches the last `plies` half-moves of `game`. `start` is what is known of the position before them.
-    /// If the game `has_ended`, a draw that could be claimed at its end counts as claimed.
     pub fn survey(
         &mut self,
         game: &mut Game,
@@ -72,7 +69,6 @@ impl<'a> Surveyor<'a> {
             opinions: vec![Opinion::DRAWN; plies + 1],
             searches: vec![0; plies + 1],
             swings: vec![0.0; plies + 1],
-            is_claimable: vec![false; plies + 1],
             has_ended,
         };
         if let Some(start) = start {
@@ -115,22 +111,25 @@ impl<'a> Surveyor<'a> {
     /// `game` stands at the position with this index.
     fn visit(&mut self, survey: &mut Survey, index: usize, game: &mut Game) {
         let mover = game.position().side_to_move();
-        let (status, played) = (game.status(), survey.played(index));
-        survey.is_claimable[index] = status != Status::Ongoing && !status.is_over();
+        let turn = survey.turns.get(index).filter(|turn| turn.mv != Move::PASS);
+        let played = turn.map(|turn| survey.opinions[index + 1].before(turn.mv, mover));
         let limits = self.efforts.get(survey.searches[index]).filter(|_| survey.needs_search(index));
         let opinion = &mut survey.opinions[index];
 
+        if game.status() != Status::Ongoing {
+            // A draw that can be claimed counts too. One side could announce its move, and the other claim on its turn.
+            *opinion = Opinion::of_end(game.position());
+            return;
+        }
         if let Some(played) = played.as_ref().filter(|_| game.position().count_moves() == 1) {
-            if !status.is_over() {
-                *opinion = played.clone();
-            }
+            *opinion = played.clone();
             survey.searches[index] = survey.searches[index + 1];
+            survey.swings[index] = survey.swings[index + 1];
             return;
         }
         if let Some(limits) = limits {
-            let is_claimed = survey.has_ended && index == survey.turns.len() && survey.is_claimable[index];
             let earlier = opinion.evaluation.chances(mover);
-            *opinion = if is_claimed { Opinion::DRAWN } else { Opinion::of(game, self.engine, limits) };
+            *opinion = Opinion::of(game, self.engine, limits);
             survey.swings[index] = (opinion.evaluation.chances(mover) - earlier).abs();
             survey.searches[index] += 1;
         }
@@ -148,14 +147,6 @@ impl<'a> Surveyor<'a> {
 impl Survey {
     fn step(&self, index: usize) -> (&Turn, &Opinion, &Opinion) {
         (&self.turns[index], &self.opinions[index], &self.opinions[index + 1])
-    }
-
-    /// What the move that was played in a position is worth there. One that could have claimed a draw gets at least that.
-    fn played(&self, index: usize) -> Option<Opinion> {
-        let turn = self.turns.get(index).filter(|turn| turn.mv != Move::PASS)?;
-        let (mover, after) = (turn.before.side_to_move(), &self.opinions[index + 1]);
-        let would_claim = self.is_claimable[index + 1] && after.evaluation.lead(mover) < 0;
-        Some(if would_claim { Opinion::DRAWN.before(turn.mv, mover) } else { after.before(turn.mv, mover) })
     }
 
     /// A position bears on the move that leads to it and on the one played in it. A forced move passes that on.

@@ -146,6 +146,20 @@ fn a_win_is_thrown_away_by_the_move_that_lets_the_opponent_claim_a_draw() {
 }
 
 #[test]
+fn a_move_that_reaches_a_claim_gets_only_the_mark_that_the_draw_calls_for() {
+    let repeated = "1. Rd1 Kh8 2. Re1 Kg7 3. Rc1 Kg8 4. Rd1 Kf8 5. Re1 Kf7 6. Rc1 Kg8 7. Rd1 Kf7";
+    for (fen, moves, ply, mark) in [
+        ("6k1/pp6/8/8/8/8/PP6/R5K1 w - - 0 1", repeated, 12, json!("blunder")),
+        ("6k1/8/8/8/8/8/P7/1R4K1 w - - 98 80", "80. Rb2 Kf7 81. a4 Kf6", 1, Value::Null),
+        ("6k1/8/8/8/8/8/P7/1R4K1 w - - 98 80", "80. Rb2 Kg7 81. a4 Kf6", 1, Value::Null),
+        ("r5k1/8/8/8/8/8/8/1R4K1 w - - 99 80", "80. Ra1", 0, Value::Null),
+    ] {
+        let played = &report(&format!("[FEN \"{fen}\"] {moves} *"))["moves"][ply];
+        assert!(played["eval"] == "0.00" && played["mark"] == mark && played["praise"].is_null(), "{played}");
+    }
+}
+
+#[test]
 fn the_users_variations_are_judged_on_request() {
     let game = "1. e4 e5 2. Nf3 Nc6 (2... d6 3. d4 (3. Ba6 {Mine.}) 3... exd4) *";
     let run = |flags: &[&str], game: &str| {
