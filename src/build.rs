@@ -1,4 +1,4 @@
-//! The build script: names the network to embed, and the commit.
+//! The build script: names the network to embed, deflates it on request, and names the commit.
 
 use std::{env, io, process::Command};
 
@@ -7,6 +7,8 @@ fn main() -> io::Result<()> {
     let network = env::var("FERZ_EVALFILE").ok().filter(|path| !path.is_empty());
     let network = std::path::absolute(network.unwrap_or("src/nnue/ferz.nnue".into()))?;
     println!("cargo::rustc-env=FERZ_NETWORK={}", network.display());
+    #[cfg(feature = "deflated-network")]
+    deflate(&network)?;
     println!("cargo::rerun-if-env-changed=FERZ_EVALFILE");
     println!("cargo::rerun-if-changed=src/build.rs");
     // A new commit means a rebuild, which debug builds are spared.
@@ -14,6 +16,15 @@ fn main() -> io::Result<()> {
         name_commit();
     }
     Ok(())
+}
+
+#[cfg(feature = "deflated-network")]
+fn deflate(network: &std::path::Path) -> io::Result<()> {
+    const LEVEL: u8 = 6;
+    println!("cargo::rerun-if-changed={}", network.display());
+    let folder = std::path::PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    let deflated = miniz_oxide::deflate::compress_to_vec(&std::fs::read(network)?, LEVEL);
+    std::fs::write(folder.join("network.deflated"), deflated)
 }
 
 /// Source from an archive has no commit, even if it is unpacked inside some other repository.

@@ -4,6 +4,7 @@
 //! accumulators, the mover's first, pass through a squared clipped ReLU into one output. A move changes only
 //! a few rows of each sum.
 
+mod embedded;
 mod evaluator;
 mod file;
 mod header;

@@ -1,9 +1,8 @@
 //! A network's weights in memory, and the arithmetic of its two layers.
 
-use std::{fs::File, io::Read, path::Path, sync::Arc};
+use std::{fs::File, io::Read, path::Path};
 
 use bytemuck::{Pod, Zeroable};
-use once_cell::sync::Lazy;
 
 use super::{
     NetworkError,
@@ -22,7 +21,7 @@ pub const MAX_EVAL: i32 = 16_000;
 
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// Of each row of a threat. The CPU fetches the rest by itself.
+/// Of each row of a threat: its first tile. The rest can arrive while that is added.
 const PREFETCHED_LINES: usize = 4;
 
 /// A network laid out for evaluation.
@@ -44,16 +43,6 @@ pub struct Network {
 }
 
 impl Network {
-    /// The file of the network that is built in.
-    pub const EMBEDDED_FILE: &'static [u8] = include_bytes!(env!("FERZ_NETWORK"));
-
-    /// The network that is built in, decoded on first use.
-    pub fn embedded() -> Result<Arc<Self>, NetworkError> {
-        static EMBEDDED: Lazy<Result<Arc<Network>, NetworkError>> =
-            Lazy::new(|| Network::from_bytes(Network::EMBEDDED_FILE).map(Arc::new));
-        EMBEDDED.clone()
-    }
-
     /// Reads a network file.
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         let mut bytes = Vec::new();

@@ -1,7 +1,7 @@
 // The page with a slow server or none, and its new versions.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { readFile, readdir, stat } from "node:fs/promises";
 import { test } from "node:test";
 
 import { SITE } from "./browser.js";
@@ -20,6 +20,13 @@ async function playAnalyseAndReview(user) {
   await user.click("Review the game");
   await user.sees("#actions", "Retry White’s 2 mistakes");
 }
+
+test("the whole site is under 10 MB, even from a server that compresses nothing", async () => {
+  const names = await readdir(SITE, { recursive: true });
+  const files = (await Promise.all(names.map(name => stat(`${SITE}/${name}`)))).filter(entry => entry.isFile());
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  assert.ok(bytes < 10_000_000, `${bytes} bytes`);
+});
 
 test("a board works before the engine has arrived, and Ferz's clock waits for it", async t => {
   let arrive;
