@@ -57,9 +57,9 @@ impl Chances {
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.
-const EVEN_CHANCE: [f64; 3] = [270.0, -268.0, 184.0];
+const EVEN_CHANCE: [f64; 3] = [214.2, -108.2, 73.5];
 /// How much more value multiplies the odds of winning by e.
-const SPREAD: [f64; 3] = [63.0, 36.0, 56.0];
+const SPREAD: [f64; 3] = [40.8, 112.2, -17.5];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]

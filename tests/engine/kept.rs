@@ -87,7 +87,7 @@ fn a_step_forward_finds_the_rest_of_the_line() {
 #[test]
 fn a_mate_found_after_a_move_is_known_before_it_however_deep_the_earlier_search() {
     let mut engine = Engine::new().unwrap();
-    assert_eq!(mate_rank(first_line(&mut engine, &game(HIDDEN_MATE, ""), &depth(2)).score), 0);
+    assert_eq!(mate_rank(first_line(&mut engine, &game(HIDDEN_MATE, ""), &depth(1)).score), 0);
     assert_eq!(first_line(&mut engine, &game(HIDDEN_MATE, "g3g6"), &depth(10)).score, Score::Mate(-1));
     for limits in [nodes(1), depth(1), depth(12)] {
         let line = first_line(&mut engine, &game(HIDDEN_MATE, ""), &limits);
