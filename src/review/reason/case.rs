@@ -9,7 +9,7 @@ use crate::chess::{Color, Move};
 // Leads, in centipawns.
 const WINNING: i64 = 200;
 /// With no material to show for it, a win takes more to be told.
-const SURELY_WINNING: i64 = 250;
+const SURELY_WINNING: i64 = 300;
 const CLEARLY_BETTER: i64 = 100;
 const LEVEL: i64 = 50;
 /// A change in who stands better is told only if it is this great, so that a longer search would hardly undo it.
@@ -95,7 +95,9 @@ impl<'a> Case<'a> {
         let played = self.turn.mv;
         let is_other = |line: &Line| {
             let takes_the_same = |mv: &Move| mv.is_capture() && mv.to() == played.to();
-            !played.is_capture() || !line.moves.iter().step_by(2).next_back().is_some_and(takes_the_same)
+            let recapture = line.moves.first().filter(|&&mv| self.turn.is_recapture(mv));
+            let point = recapture.or(line.moves.iter().step_by(2).next_back());
+            !played.is_capture() || !point.is_some_and(takes_the_same)
         };
         let won = self.best.until_won(-self.reply.final_gain()).filter(is_real).filter(is_other);
         let material = won.map(|line| self.missed_material(&line));

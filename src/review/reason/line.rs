@@ -81,23 +81,46 @@ impl Line {
             Self::new(&self.base, &self.positions[0], self.moves.iter().copied().take(ply + PROOF_PLIES));
         let later = (ply + 1..proof.moves.len()).step_by(2).map(|plies| proof.gain(plies));
         // A line that runs out may do so in mid-exchange, after a check in between.
-        let is_open = proof.moves.len() < ply + PROOF_PLIES && proof.end().side_to_move() != self.attacker;
-        let owed = if is_open { material::best_exchange(proof.end()) } else { 0 };
+        let owed = if proof.moves.len() < ply + PROOF_PLIES { proof.owed() } else { 0 };
         later.fold(proof.final_gain() - owed, i32::min)
     }
 
+    /// What the defender can still take at the end. An attacker who is to move can save one man, but not two.
+    fn owed(&self) -> i32 {
+        if self.end().side_to_move() != self.attacker {
+            return material::best_exchange(self.end());
+        }
+        let Ok(passed) = self.end().after_pass() else { return 0 };
+        let on = |square| material::good_capture(&passed, square).map(|(_, gain)| gain);
+        let mut threats: Vec<_> = passed.side(self.attacker).into_iter().filter_map(on).collect();
+        threats.sort_unstable();
+        threats.into_iter().nth_back(1).unwrap_or(0)
+    }
+
     /// Whether the move with this index takes a man that the defender has just offered, under no attack or check.
+    /// A capture is an offer too if it loses material, and answers no capture.
     fn is_gift(&self, ply: usize) -> bool {
         let Some(offer) = ply.checked_sub(1).map(|last| self.moves[last]) else { return false };
         let before = &self.positions[ply - 1];
         let was_forced = before.in_check() || before.attacked_by(self.attacker).contains(offer.from());
-        offer.to() == self.moves[ply].to() && !offer.is_noisy() && !was_forced
+        let is_offer =
+            !offer.is_noisy() || !self.moves[ply - 2].is_noisy() && material::exchange(before, offer) < 0;
+        offer.to() == self.moves[ply].to() && is_offer && !was_forced
     }
 
     /// Whether something is left of the gain after the move with this index, whatever the defender takes at once.
     /// A search may decline a pawn, but a reader will not believe that it is won.
     fn is_out_of_reach(&self, ply: usize) -> bool {
         self.gain(ply + 1) > material::best_exchange(&self.positions[ply + 1])
+    }
+
+    /// Whether every answer to the first move leaves the attacker with a gain. A search may give a pawn for play that
+    /// it could have kept. A check only puts the question off.
+    fn is_forced(&self) -> bool {
+        let (position, base) = (&self.positions[1], material::balance(&self.base, self.attacker));
+        position.legal_moves().into_iter().map(|answer| position.after(answer)).all(|next| {
+            next.in_check() || material::balance(&next, self.attacker) + material::best_exchange(&next) > base
+        })
     }
 
     /// The start of the line, up to where it has won more than `least`. A lesser gain is passed over for a far
@@ -110,7 +133,7 @@ impl Line {
         let is_point = |&(ply, kept): &(usize, i32)| {
             kept > least.max(0)
                 && ply <= LAST_PLIES[kept.min(PIECE) as usize - 1]
-                && (kept > 1 || self.is_out_of_reach(ply))
+                && (kept > 1 || self.is_out_of_reach(ply) && (ply == 0 || self.is_forced()))
         };
         let points: Vec<_> = gains.filter(is_point).collect();
         let most = points.iter().map(|&(_, kept)| kept).max()?;

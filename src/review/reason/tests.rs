@@ -131,7 +131,8 @@ fn a_fair_trade_or_a_loss_that_comes_anyway_is_no_reason() {
 #[test]
 fn without_a_tactic_it_says_what_changes_or_nothing() {
     let reason = |values| reasons("", "e4 h5", values, "e5", "d4 d6")[0].clone();
-    assert_eq!(reason(["0.3", "2.5"]), "Allows d4, after which White is winning. 2 []");
+    assert_eq!(reason(["0.3", "3.0"]), "Allows d4, after which White is winning. 2 []");
+    assert_eq!(reason(["0.3", "2.6"]), "Allows d4, after which White is better. 2 []");
     assert_eq!(reason(["0.0", "1.3"]), "Allows d4, after which White is better. 2 []");
     assert_eq!(reason(["-3.0", "0.0"]), "Allows d4, after which the win is gone. 2 []");
     assert_eq!([reason(["0.6", "1.3"]), reason(["3.0", "6.0"]), reason(["-6.0", "-3.0"])], ["", "", ""]);
@@ -173,4 +174,32 @@ fn a_piece_that_is_taken_in_another_way_was_not_missed() {
     let fen = "r2k3r/ppp1B1pp/3p2n1/1B1Pp3/8/6N1/PPb2PPP/R3K2R b KQ -";
     let [_, missed] = reasons(fen, "Kxe7", ["-1", "2"], "Nxe7 Rc1 Bg6", "Rc1 Bb1 Rxb1");
     assert_eq!(missed, "");
+}
+
+#[test]
+fn a_sacrifice_that_the_defender_chooses_is_not_won() {
+    let fen = "4r1k1/5pp1/p2p3p/2rP4/2P5/PR6/4BKbP/2R5 w - -";
+    let best = "Ra1 Rxe2+ Kxe2 Rxc4 Rb6 Bxd5 Rxa6 Rh4";
+    assert_eq!(reasons(fen, "Rg1", ["0.6", "0.1"], best, "Be4")[1], "");
+}
+
+#[test]
+fn a_piece_is_not_won_by_a_line_that_ends_with_two_others_attacked() {
+    let fen = "r2q1rk1/1ppb2pp/p1n2p2/4P3/5B2/2NB1N1P/PP3KP1/R2Q4 w - -";
+    let best = "Bc4+ Kh8 e6 Qe7 Qxd7 Qc5+ Kg3 Rfd8";
+    assert_eq!(reasons(fen, "Kg1", ["3.5", "2.0"], best, "fxe5")[1], "");
+}
+
+#[test]
+fn a_pawn_that_the_defender_could_keep_is_not_won() {
+    let fen = "rnb1kb1r/pp3ppp/5n2/5q2/3B4/1P6/P1PQPPPP/RN2KB1R w KQkq -";
+    assert_eq!(reasons(fen, "e3", ["-3.0", "-3.6"], "Nc3", "Ne4 Bd3 Nxd2 Bxf5 Bxf5 Nxd2 Bxc2")[0], "");
+    let fork = "4k3/8/1p3p2/8/8/4N3/8/4K3 b - -";
+    assert_eq!(allowed(fork, "Kf8", "Nd5 b5 Nxf6 Kf7 Nd5"), "Allows Nd5, which wins a pawn. 3 []");
+}
+
+#[test]
+fn a_recapture_is_not_missed_by_another_on_the_same_square() {
+    let fen = "r4rk1/1p3ppp/p4n2/2b1N3/5Pb1/P1N2KPq/1P2Q2P/R3R3 w - -";
+    assert_eq!(reasons(fen, "Nxg4 Qxg4+", ["-4", "-1"], "Nxg4 Ne4 Nxh2+ Qxh2 Qxh2", "Kg2")[1], "");
 }
