@@ -1,13 +1,15 @@
 //! The searches of a line: one for each position, and then longer ones where a mark is in doubt.
 
-use super::{ReviewedMove, judgement, opinion::Opinion, praise, turn::Turn};
+use super::{Mark, ReviewedMove, judgement, opinion::Opinion, praise, turn::Turn};
 use crate::{
     chess::{Color, Game, Move, Status},
     engine::{Engine, Limits},
 };
 
-/// The nodes of each search that a position may get. All get the first two, which show how settled they are.
+/// The nodes of each search that a position may get.
 const NODES: [u64; 5] = [3_000, 11_000, 32_000, 100_000, 200_000];
+/// Every position gets this many, which show how settled it is.
+const LEAST_SEARCHES: usize = 2;
 /// The searches after which a move's lines are good enough to show.
 const SEARCHES_TO_SHOW: usize = 3;
 /// How much of its last swing a position may swing again.
@@ -16,10 +18,11 @@ const SWING_SHARE: f64 = 0.3;
 /// Whether a move that gives away `loss` is worth another search of a position that has had so many. The longer the
 /// search, the less a longer one moves the loss, unless the positions before and after have just made a `swing`.
 fn is_close_call(loss: f64, swing: f64, searches: usize) -> bool {
+    let [inaccuracy, mistake, blunder] = Mark::ALL.map(Mark::least_loss);
     let (least, most) = match searches {
-        ..SEARCHES_TO_SHOW => (4.5, 100.0),
-        SEARCHES_TO_SHOW => (9.0, 20.0),
-        _ => (9.0, 14.5),
+        ..SEARCHES_TO_SHOW => (inaccuracy - 1.5, 100.0),
+        SEARCHES_TO_SHOW => (mistake - 3.0, blunder),
+        _ => (mistake - 3.0, mistake + 2.5),
     };
     (least - SWING_SHARE * swing..most + SWING_SHARE * swing).contains(&loss)
 }
@@ -157,7 +160,7 @@ impl Survey {
         // The last position has no later ones to learn from, so it is in doubt unless the game is decided.
         let is_last = self.has_ended && index == self.turns.len();
         let is_open = || (25.0..75.0).contains(&self.opinions[index].evaluation.chances(Color::White));
-        searches < 2
+        searches < LEAST_SEARCHES
             || is_last && (searches < SEARCHES_TO_SHOW || is_open())
             || moves.any(|index| self.is_in_doubt(index, searches))
     }

@@ -14,6 +14,7 @@ const IS_CHECK: u32 = 1 << 16;
 pub struct Ranking {
     /// From the top bit: the score, [`IS_CHECK`] and the move. Zeros, at least one, fill up the last group.
     entries: ArrayVec<u32, { MAX_MOVES + GROUP }>,
+    /// The entry that was taken last. Those above it were taken before.
     taken: u32,
     /// The best of the entries below that. It is selected a turn ahead, so that the search need not wait for it.
     upcoming: u32,
