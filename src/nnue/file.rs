@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{
+    head::{Head, OUTPUTS},
     header::{Buckets, Preamble},
     inputs::THREAT_ROWS,
     weights::{MAX_OUTPUT_WEIGHT, Weights},
@@ -13,8 +14,8 @@ const _: () =
     assert!(cfg!(target_endian = "little"), "network files are read by casting little-endian bytes");
 
 const MAGIC: [u8; 8] = *b"FERZNNUE";
-/// Version 1 has neither a threat width after its header nor the rows of that width.
-const VERSION: u32 = 2;
+/// Version 2 has one output and no heads. Version 1 lacks the threat width and its rows as well.
+const VERSION: u32 = 3;
 
 /// Why a network cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,15 +63,22 @@ impl<'a> Weights<&'a [u8], &'a [u8]> {
         }
         let threat_width = if version == 1 { 0 } else { take(&mut rest, 1)?[0] };
         let shape = header.buckets.shape(header.width, threat_width).map_err(NetworkError::Corrupt)?;
-        let weights = Self {
+        let buckets = shape.output_buckets;
+        let (outputs, heads) = if version < 3 { (1, 0) } else { (OUTPUTS, buckets) };
+        let mut weights = Self {
             shape,
             output_scale: header.output_scale,
             feature_weights: take_bytes(&mut rest, shape.features() * shape.width * size_of::<i16>())?,
             feature_biases: take(&mut rest, shape.width)?,
-            output_weights: take(&mut rest, 2 * shape.output_buckets * shape.width)?,
-            output_biases: take(&mut rest, shape.output_buckets)?,
+            output_weights: take(&mut rest, outputs * buckets * 2 * shape.width)?,
+            output_biases: take(&mut rest, outputs * buckets)?,
             threat_weights: take_bytes(&mut rest, THREAT_ROWS * shape.threat_width)?,
+            heads: take(&mut rest, heads)?,
         };
+        // A head of zeros corrects nothing.
+        weights.output_weights.resize(OUTPUTS * buckets * 2 * shape.width, 0);
+        weights.output_biases.resize(OUTPUTS * buckets, 0);
+        weights.heads.resize(buckets, Head::zeroed());
         let in_range = |weight| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight);
         let fault = if !rest.is_empty() {
             "bytes follow the weights"
@@ -78,6 +86,8 @@ impl<'a> Weights<&'a [u8], &'a [u8]> {
             "its checksum does not match"
         } else if weights.output_scale == 0 || !weights.output_weights.iter().all(in_range) {
             "its output weights are out of range"
+        } else if !weights.heads.iter().all(Head::is_in_range) {
+            "the weights of its head are out of range"
         } else {
             return Ok(weights);
         };
@@ -98,6 +108,7 @@ impl Weights {
             output_weights: weights.output_weights,
             output_biases: weights.output_biases,
             threat_weights: bytemuck::pod_collect_to_vec(weights.threat_weights),
+            heads: weights.heads,
         })
     }
 
@@ -117,6 +128,7 @@ impl Weights {
             bytemuck::cast_slice(&self.output_weights),
             bytemuck::cast_slice(&self.output_biases),
             bytemuck::cast_slice(&self.threat_weights),
+            bytemuck::cast_slice(&self.heads),
         ]
         .concat();
         header.preamble.seal(&mut bytes);
@@ -141,7 +153,7 @@ mod tests {
         for threat_width in [0, 32] {
             let weights = Weights::random(64, threat_width, 100);
             let bytes = weights.to_bytes();
-            assert_eq!((bytes[8], Weights::from_bytes(&bytes)), (2, Ok(weights)));
+            assert_eq!((bytes[8], Weights::from_bytes(&bytes)), (3, Ok(weights)));
         }
     }
 
@@ -154,7 +166,7 @@ mod tests {
         assert_eq!(cause(&good[..20]), "it is cut short");
         assert_eq!(cause(&good[..good.len() - 1]), "it is cut short");
         assert_eq!(cause(&[&good[..], &[0]].concat()), "it is corrupt: bytes follow the weights");
-        assert_eq!(cause(&with_byte(8, 3)), "it has format version 3, and this build reads up to 2");
+        assert_eq!(cause(&with_byte(8, 4)), "it has format version 4, and this build reads up to 3");
         assert_eq!(
             cause(&with_byte(88, 64)),
             "it is corrupt: threat width 64 is not a multiple of 32 up to 32"
@@ -165,5 +177,10 @@ mod tests {
         let mut weights = Weights::random(32, 32, 100);
         weights.output_weights[5] = MAX_OUTPUT_WEIGHT + 1;
         assert_eq!(cause(&weights.to_bytes()), "it is corrupt: its output weights are out of range");
+        for weight in [-17.0, f32::INFINITY, f32::NAN] {
+            let mut weights = Weights::random(32, 32, 100);
+            weights.heads[3].correction_weights[31] = weight;
+            assert_eq!(cause(&weights.to_bytes()), "it is corrupt: the weights of its head are out of range");
+        }
     }
 }

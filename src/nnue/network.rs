@@ -1,23 +1,21 @@
-//! A network's weights in memory, and the arithmetic of its two layers.
+//! A network's weights in memory, and the arithmetic of its first layer.
 
 use std::{fs::File, io::Read, path::Path};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
 use super::{
     NetworkError,
     header::Preamble,
     inputs::{Board, Change},
+    output::OutputBucket,
     shape::{Shape, View},
-    weights::{ACTIVATION_SCALE, SCORE_SCALE, Weights},
+    weights::Weights,
 };
 use crate::{
     memory::{HugeSlice, OutOfMemory},
     simd::{self, Block, ByteBlock, Isa, LANES},
 };
-
-/// Evaluations are clamped to this, whatever the weights.
-pub const MAX_EVAL: i32 = 16_000;
 
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -35,10 +33,7 @@ pub struct Network {
     feature_weights: HugeSlice<Block>,
     threat_weights: HugeSlice<ByteBlock>,
     pub(super) feature_biases: Vec<Block>,
-    output_weights: Vec<Block>,
-    output_biases: Vec<i32>,
-    /// Turns the output sum into a score, in 32-bit fixed point.
-    to_score: i64,
+    output_buckets: Vec<OutputBucket>,
     checksum: u32,
 }
 
@@ -55,7 +50,6 @@ impl Network {
     /// Reads the bytes of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let weights = Weights::read(bytes)?;
-        let one = i64::from(ACTIVATION_SCALE).pow(2) * i64::from(weights.output_scale);
         Ok(Self {
             shape: weights.shape,
             blocks: weights.shape.width / LANES,
@@ -64,9 +58,9 @@ impl Network {
             feature_weights: on_huge_pages(weights.feature_weights)?,
             threat_weights: on_huge_pages(weights.threat_weights)?,
             feature_biases: bytemuck::pod_collect_to_vec(&weights.feature_biases),
-            output_weights: bytemuck::pod_collect_to_vec(&weights.output_weights),
-            output_biases: weights.output_biases,
-            to_score: (i64::from(SCORE_SCALE) << 32) / one,
+            output_buckets: (0..weights.shape.output_buckets)
+                .map(|bucket| OutputBucket::new(&weights, bucket))
+                .collect(),
             checksum: bytemuck::pod_read_unaligned::<Preamble>(&bytes[..size_of::<Preamble>()]).crc32,
         })
     }
@@ -77,8 +71,7 @@ impl Network {
             feature_weights: on_huge_pages(bytemuck::cast_slice(&self.feature_weights))?,
             threat_weights: on_huge_pages(bytemuck::cast_slice(&self.threat_weights))?,
             feature_biases: self.feature_biases.clone(),
-            output_weights: self.output_weights.clone(),
-            output_biases: self.output_biases.clone(),
+            output_buckets: self.output_buckets.clone(),
             ..*self
         })
     }
@@ -183,20 +176,8 @@ impl Network {
 
     /// The score for the mover, from the two accumulators and the number of pieces.
     #[inline(always)]
-    pub(super) fn output<I: Isa>(&self, isa: I, ours: &[Block], theirs: &[Block], pieces: u32) -> i32 {
-        let bucket = self.shape.output_bucket(pieces);
-        let weights = &self.output_weights[2 * bucket * self.blocks..];
-        let (our_weights, their_weights) = (&weights[..self.blocks], &weights[self.blocks..][..self.blocks]);
-        let (ours, theirs) = (&ours[..self.blocks], &theirs[..self.blocks]);
-        // Two chains of sums hide each other's latency.
-        let (mut our_sums, mut their_sums) = (I::Sums::zeroed(), I::Sums::zeroed());
-        for block in 0..self.blocks {
-            our_sums = isa.add_squared_products(our_sums, ours[block], our_weights[block], ACTIVATION_SCALE);
-            their_sums =
-                isa.add_squared_products(their_sums, theirs[block], their_weights[block], ACTIVATION_SCALE);
-        }
-        let sum = isa.total([our_sums, their_sums]).wrapping_add(self.output_biases[bucket]);
-        ((i64::from(sum) * self.to_score / (1 << 32)) as i32).clamp(-MAX_EVAL, MAX_EVAL)
+    pub(super) fn output(&self, isa: impl Isa, ours: &[Block], theirs: &[Block], pieces: u32) -> i32 {
+        self.output_buckets[self.shape.output_bucket(pieces)].score(isa, ours, theirs)
     }
 }
 

@@ -2,7 +2,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{Evaluator, Network, network::MAX_EVAL, weights::Weights};
+use super::{Evaluator, Network, head::OUTPUTS, output::MAX_EVAL, weights::Weights};
 use crate::{
     chess::{Color, Game, MoveKind, Piece, PieceKind, Position, Square, Variant, attacks, random_games},
     simd::{CpuLevel, with_isa},
@@ -48,7 +48,8 @@ fn threat_rows(position: &Position, side: Color) -> HashSet<usize> {
 fn recompute(weights: &Weights, position: &Position) -> i32 {
     let (shape, us) = (&weights.shape, position.side_to_move());
     let bucket = shape.output_bucket(position.occupied().len());
-    let mut total = i64::from(weights.output_biases[bucket]);
+    let indices: [_; OUTPUTS] = std::array::from_fn(|output| output * shape.output_buckets + bucket);
+    let mut totals = indices.map(|index| i64::from(weights.output_biases[index]));
     for (half, color) in [us, !us].into_iter().enumerate() {
         let (view, mut sums) = (shape.view(color, position.king(color)), weights.feature_biases.clone());
         for (square, piece) in position.men() {
@@ -59,12 +60,18 @@ fn recompute(weights: &Weights, position: &Position) -> i32 {
             let row = &weights.threat_weights[input * shape.threat_width..][..shape.threat_width];
             sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i16::from(weight));
         }
-        for (sum, &weight) in sums.iter().zip(&weights.output_weights[(2 * bucket + half) * shape.width..]) {
-            total += i64::from(*sum).clamp(0, 255).pow(2) * i64::from(weight);
+        for (total, index) in totals.iter_mut().zip(indices) {
+            for (sum, &weight) in sums.iter().zip(&weights.output_weights[(2 * index + half) * shape.width..])
+            {
+                *total += i64::from(*sum).clamp(0, 255).pow(2) * i64::from(weight);
+            }
         }
     }
-    let to_score = (400 << 32) / (255 * 255 * i64::from(weights.output_scale));
-    (total * to_score / (1 << 32)) as i32
+    let (one, head) = (255 * 255 * i64::from(weights.output_scale), &weights.heads[bucket]);
+    let correction =
+        head.correction(&head.activations(totals.map(|total| total as f32 * (1.0 / one as f32))));
+    let score = (totals[0] * ((400 << 32) / one) + (correction * 400.0 * 2f32.powi(32)) as i64) / (1 << 32);
+    (score as i32).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
 /// Random games, and three that are sure to hold the rare moves.
@@ -143,8 +150,11 @@ fn swapping_colours_or_wings_keeps_the_score() {
 
 #[test]
 fn extreme_weights_stay_within_the_score_range() {
-    let weights =
-        Weights { output_scale: 1, output_biases: vec![i32::MAX; 4], ..Weights::random(512, 64, i16::MAX) };
+    let weights = Weights {
+        output_scale: 1,
+        output_biases: vec![i32::MAX; 4 * OUTPUTS],
+        ..Weights::random(512, 64, i16::MAX)
+    };
     let mut evaluator = evaluator(&weights, 0);
     for position in random_games::positions(3) {
         evaluator.reset();

@@ -18,7 +18,7 @@ mod x86;
 
 use once_cell::sync::Lazy;
 
-pub use self::isa::{Block, ByteBlock, Isa, LANES};
+pub use self::isa::{Block, ByteBlock, Isa, LANES, SQUARE_OFFSET};
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 use self::portable::Portable as Baseline;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -109,7 +109,7 @@ pub fn prefetch<T>(value: *const T) {
 
 #[cfg(test)]
 mod tests {
-    use bytemuck::{Zeroable, cast};
+    use bytemuck::Zeroable;
     use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
     use super::*;
@@ -120,25 +120,25 @@ mod tests {
         for spread in [300, i16::MAX].repeat(100) {
             let values = Block(std::array::from_fn(|_| rng.random_range(-spread..=spread)));
             let other = Block(std::array::from_fn(|_| rng.random()));
-            let weights = Block(std::array::from_fn(|_| rng.random_range(-128..=128)));
+            let weights = [(); 4].map(|()| Block(std::array::from_fn(|_| rng.random_range(-128..=128))));
             let bytes = ByteBlock(std::array::from_fn(|_| rng.random()));
-            let product =
-                |lane: usize| i32::from(values.0[lane].clamp(0, 255)).pow(2) * i32::from(weights.0[lane]);
+            let dot = |weights: Block| {
+                (0..LANES).map(|lane| i32::from(other.0[lane]) * i32::from(weights.0[lane])).sum::<i32>()
+            };
             let expected = (
                 Block(std::array::from_fn(|lane| values.0[lane].wrapping_add(other.0[lane]))),
                 Block(std::array::from_fn(|lane| values.0[lane].wrapping_sub(other.0[lane]))),
                 Block(bytes.0.map(i16::from)),
-                (0..LANES).map(product).sum::<i32>(),
+                values.0.map(|value| i32::from(value.clamp(0, 255)).pow(2) - SQUARE_OFFSET),
+                weights.map(dot),
             );
             for level in CpuLevel::available() {
                 let found = with_isa!(level, |isa| (
                     isa.add(values, other),
                     isa.sub(values, other),
                     isa.widen(&bytes),
-                    isa.total([
-                        isa.add_squared_products(Zeroable::zeroed(), values, weights, 255),
-                        Zeroable::zeroed()
-                    ]),
+                    isa.clipped_squares(values, 255).0.map(i32::from),
+                    isa.totals(weights.map(|weights| isa.add_products(Zeroable::zeroed(), other, weights))),
                 ));
                 assert_eq!(found, expected, "{}", level.name());
             }
@@ -172,11 +172,7 @@ mod tests {
             let dot = |weights: [i8; 4]| (0..4).map(|i| i32::from(inputs[i]) * i32::from(weights[i])).sum();
             let expected = weights.map(|weights| i32::MAX.wrapping_add(dot(weights)));
             for level in CpuLevel::available() {
-                let found: [i32; 16] = with_isa!(level, |isa| cast(isa.add_dot_products(
-                    cast([i32::MAX; 16]),
-                    inputs,
-                    &weights
-                )));
+                let found = with_isa!(level, |isa| isa.add_dot_products([i32::MAX; 16], inputs, &weights));
                 assert_eq!(found, expected, "{}", level.name());
             }
         }

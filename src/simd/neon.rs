@@ -18,7 +18,7 @@ impl Neon {
 }
 
 impl Isa for Neon {
-    type Sums = [int32x4_t; 4];
+    type Sums = int32x4_t;
 
     /// The AArch64 targets of desktop systems already enable NEON.
     #[inline(never)]
@@ -48,22 +48,21 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn add_squared_products(
-        self,
-        sums: Self::Sums,
-        values: Block,
-        weights: Block,
-        ceiling: i16,
-    ) -> Self::Sums {
-        let (values, weights): (Quarters, Quarters) = (cast(values), cast(weights));
-        std::array::from_fn(|quarter| {
+    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
+        // SAFETY: the token proves NEON.
+        let square = |quarter| unsafe {
+            let clipped = vminq_s16(vmaxq_s16(quarter, vdupq_n_s16(0)), vdupq_n_s16(ceiling));
+            vmlaq_s16(vdupq_n_s16(i16::MIN), clipped, clipped)
+        };
+        cast(cast::<_, Quarters>(values).map(square))
+    }
+
+    #[inline(always)]
+    fn add_products(self, mut sums: int32x4_t, a: Block, b: Block) -> int32x4_t {
+        for (a, b) in cast::<_, Quarters>(a).into_iter().zip(cast::<_, Quarters>(b)) {
             // SAFETY: the token proves NEON.
-            unsafe {
-                let clipped = vminq_s16(vmaxq_s16(values[quarter], vdupq_n_s16(0)), vdupq_n_s16(ceiling));
-                let weighted = vmulq_s16(clipped, weights[quarter]);
-                let low = vmlal_s16(sums[quarter], vget_low_s16(weighted), vget_low_s16(clipped));
-                vmlal_high_s16(low, weighted, clipped)
-            }
-        })
+            sums = unsafe { vmlal_high_s16(vmlal_s16(sums, vget_low_s16(a), vget_low_s16(b)), a, b) };
+        }
+        sums
     }
 }

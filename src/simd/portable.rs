@@ -33,17 +33,15 @@ impl Isa for Portable {
     }
 
     #[inline(always)]
-    fn add_squared_products(
-        self,
-        sums: Self::Sums,
-        values: Block,
-        weights: Block,
-        ceiling: i16,
-    ) -> Self::Sums {
-        let product = |lane: usize| {
-            let clipped = values.0[lane].clamp(0, ceiling);
-            i32::from(clipped.wrapping_mul(weights.0[lane])) * i32::from(clipped)
-        };
-        std::array::from_fn(|pair| sums[pair].wrapping_add(product(2 * pair) + product(2 * pair + 1)))
+    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
+        Block(std::array::from_fn(|lane| values.0[lane].clamp(0, ceiling).wrapping_pow(2) ^ i16::MIN))
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: Self::Sums, a: Block, b: Block) -> Self::Sums {
+        let product = |lane: usize| i32::from(a.0[lane]) * i32::from(b.0[lane]);
+        std::array::from_fn(|pair| {
+            sums[pair].wrapping_add(product(2 * pair).wrapping_add(product(2 * pair + 1)))
+        })
     }
 }

@@ -52,11 +52,19 @@ impl Isa for Simd128 {
     }
 
     #[inline(always)]
-    fn add_squared_products(self, mut sums: v128, values: Block, weights: Block, ceiling: i16) -> v128 {
-        let (values, weights): (Quarters, Quarters) = (cast(values), cast(weights));
+    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
+        let square = |quarter| {
+            let clipped = i16x8_min(i16x8_max(quarter, i16x8_splat(0)), i16x8_splat(ceiling));
+            v128_xor(i16x8_mul(clipped, clipped), i16x8_splat(i16::MIN))
+        };
+        cast(cast::<_, Quarters>(values).map(square))
+    }
+
+    #[inline(always)]
+    fn add_products(self, mut sums: v128, a: Block, b: Block) -> v128 {
+        let (a, b): (Quarters, Quarters) = (cast(a), cast(b));
         for quarter in 0..4 {
-            let clipped = i16x8_min(i16x8_max(values[quarter], i16x8_splat(0)), i16x8_splat(ceiling));
-            sums = i32x4_add(sums, i32x4_dot_i16x8(i16x8_mul(clipped, weights[quarter]), clipped));
+            sums = i32x4_add(sums, i32x4_dot_i16x8(a[quarter], b[quarter]));
         }
         sums
     }

@@ -30,7 +30,7 @@ level!(Avx2: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
 level!(Avx512: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl", "avx512dq", "avx512vnni");
 
 impl Isa for Avx2 {
-    type Sums = [__m256i; 2];
+    type Sums = __m256i;
 
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
@@ -60,30 +60,42 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn add_squared_products(
-        self,
-        mut sums: Self::Sums,
-        values: Block,
-        weights: Block,
-        ceiling: i16,
-    ) -> Self::Sums {
-        let (values, weights): ([__m256i; 2], [__m256i; 2]) = (cast(values), cast(weights));
-        for half in 0..2 {
+    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
+        let mut halves: [__m256i; 2] = cast(values);
+        for half in &mut halves {
             // SAFETY: the token proves AVX2.
-            sums[half] = unsafe {
-                let positive = _mm256_max_epi16(values[half], _mm256_setzero_si256());
+            *half = unsafe {
+                let positive = _mm256_max_epi16(*half, _mm256_setzero_si256());
                 let clipped = _mm256_min_epi16(positive, _mm256_set1_epi16(ceiling));
-                let weighted = _mm256_mullo_epi16(clipped, weights[half]);
-                _mm256_add_epi32(sums[half], _mm256_madd_epi16(weighted, clipped))
+                _mm256_xor_si256(_mm256_mullo_epi16(clipped, clipped), _mm256_set1_epi16(i16::MIN))
             };
         }
-        sums
+        cast(halves)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: __m256i, a: Block, b: Block) -> __m256i {
+        let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let products = _mm256_add_epi32(_mm256_madd_epi16(a[0], b[0]), _mm256_madd_epi16(a[1], b[1]));
+            _mm256_add_epi32(sums, products)
+        }
+    }
+
+    #[inline(always)]
+    fn totals(self, [a, b, c, d]: [__m256i; 4]) -> [i32; 4] {
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let [low, high] = cast(_mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d)));
+            cast(_mm_add_epi32(low, high))
+        }
     }
 
     #[cfg(any(test, feature = "internals"))]
     #[inline(always)]
-    fn add_dot_products(self, sums: Self::Sums, inputs: [u8; 4], weights: &[[i8; 4]; 16]) -> Self::Sums {
-        let (mut sums, weights): (_, [__m256i; 2]) = (sums, cast(*weights));
+    fn add_dot_products(self, sums: [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) -> [i32; 16] {
+        let (mut sums, weights): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*weights));
         for half in 0..2 {
             // SAFETY: the token proves AVX2.
             sums[half] = unsafe {
@@ -92,7 +104,7 @@ impl Isa for Avx2 {
                 _mm256_add_epi32(sums[half], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
             };
         }
-        sums
+        cast(sums)
     }
 
     #[inline(always)]
@@ -136,26 +148,40 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn add_squared_products(
-        self,
-        sums: Self::Sums,
-        values: Block,
-        weights: Block,
-        ceiling: i16,
-    ) -> Self::Sums {
-        // SAFETY: the token proves AVX-512 BW and VNNI.
-        unsafe {
+    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
+        // SAFETY: the token proves AVX-512 BW.
+        cast(unsafe {
             let positive = _mm512_max_epi16(cast(values), _mm512_setzero_si512());
             let clipped = _mm512_min_epi16(positive, _mm512_set1_epi16(ceiling));
-            _mm512_dpwssd_epi32(sums, _mm512_mullo_epi16(clipped, cast(weights)), clipped)
+            _mm512_xor_si512(_mm512_mullo_epi16(clipped, clipped), _mm512_set1_epi16(i16::MIN))
+        })
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: __m512i, a: Block, b: Block) -> __m512i {
+        // SAFETY: the token proves AVX-512 VNNI.
+        unsafe { _mm512_dpwssd_epi32(sums, cast(a), cast(b)) }
+    }
+
+    /// Each round of interleaving halves the sets, and the lanes that each has.
+    #[inline(always)]
+    fn totals(self, [a, b, c, d]: [__m512i; 4]) -> [i32; 4] {
+        // SAFETY: the token proves AVX-512 F.
+        unsafe {
+            let ab = _mm512_add_epi32(_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+            let cd = _mm512_add_epi32(_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
+            let [low, high] =
+                cast(_mm512_add_epi32(_mm512_unpacklo_epi64(ab, cd), _mm512_unpackhi_epi64(ab, cd)));
+            let [low, high] = cast(_mm256_add_epi32(low, high));
+            cast(_mm_add_epi32(low, high))
         }
     }
 
     #[cfg(any(test, feature = "internals"))]
     #[inline(always)]
-    fn add_dot_products(self, sums: Self::Sums, inputs: [u8; 4], weights: &[[i8; 4]; 16]) -> Self::Sums {
+    fn add_dot_products(self, sums: [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) -> [i32; 16] {
         // SAFETY: the token proves AVX-512 VNNI.
-        unsafe { _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(cast(inputs)), cast(*weights)) }
+        cast(unsafe { _mm512_dpbusd_epi32(cast(sums), _mm512_set1_epi32(cast(inputs)), cast(*weights)) })
     }
 
     #[inline(always)]

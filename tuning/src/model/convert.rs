@@ -1,15 +1,15 @@
-//! From a model to the integers of a network file, and back.
+//! From a model to the numbers of a network file and back, and from the parameters of an older checkpoint.
 
 use bytemuck::Zeroable;
-use ferz::internals::{LANES, THREAT_ROWS, Weights};
+use ferz::internals::{LANES, OUTPUTS, Shape, THREAT_ROWS, Weights};
 
-use super::{Model, Parameter, rounding::ONE, row::Row, strip::Layout};
+use super::{Model, Parameter, head::HeadParameters, rounding::ONE, row::Row, strip::Layout};
 
 impl Model {
     /// The integers that the forward pass uses.
     pub fn to_weights(&self) -> Weights {
         let (strips, scale) = (|| self.strips.iter(), self.output_scale());
-        let biases = &self.output_biases.weights.0[..self.shape.output_buckets];
+        let biases = self.output_biases.iter().flat_map(|row| &row.weights.0[..self.shape.output_buckets]);
         Weights {
             shape: self.shape,
             output_scale: scale as u16,
@@ -18,10 +18,11 @@ impl Model {
                 .collect(),
             feature_biases: strips().flat_map(|strip| strip.rounded().1.0).collect(),
             output_weights: self.output_rows().flat_map(|row| (row * scale).to_block().0).collect(),
-            output_biases: biases.iter().map(|bias| (bias * ONE * ONE * scale).round() as i32).collect(),
+            output_biases: biases.map(|bias| (bias * ONE * ONE * scale).round() as i32).collect(),
             threat_weights: (0..THREAT_ROWS)
                 .flat_map(|input| self.threats().flat_map(move |threats| threats.rounded(input).0))
                 .collect(),
+            heads: self.heads(),
         }
     }
 
@@ -41,15 +42,38 @@ impl Model {
                     Row::from_lanes(lanes).map(|value| value / one);
             }
         }
-        let biases = &mut parameters[strips * layout.rows()].weights.0;
-        for (bias, &value) in biases.iter_mut().zip(&weights.output_biases) {
-            *bias = value as f32 / (ONE * ONE * scale);
+        let rows = parameters[strips * layout.rows()..].iter_mut();
+        for (row, biases) in rows.zip(weights.output_biases.chunks(shape.output_buckets)) {
+            for (bias, &value) in row.weights.0.iter_mut().zip(biases) {
+                *bias = value as f32 / (ONE * ONE * scale);
+            }
         }
-        let (threats, strips) = (&mut parameters[strips * layout.rows() + 1..], shape.threat_width / LANES);
+        let (threats, strips) =
+            (&mut parameters[strips * layout.rows() + OUTPUTS..], shape.threat_width / LANES);
         for (index, lanes) in weights.threat_weights.as_chunks().0.iter().enumerate() {
             threats[index % strips * THREAT_ROWS + index / strips].weights =
                 Row::from_lanes(lanes).map(|value| value / ONE);
         }
-        Self::from_parameters(shape, &parameters)
+        let heads = weights.heads.iter().map(|&head| HeadParameters::new(head)).collect();
+        Self { heads, ..Self::from_parameters(shape, &parameters) }
+    }
+
+    /// How many parameters a model of one output and no head has.
+    pub fn headless_parameter_count(shape: &Shape) -> usize {
+        shape.width / LANES * Layout::new(shape).output(0).end + 1 + shape.threat_width / LANES * THREAT_ROWS
+    }
+
+    /// The parameters of such a model, with zeros for all that it lacks.
+    pub fn pad_headless(shape: &Shape, headless: &[Parameter]) -> Vec<Parameter> {
+        let (layout, mut parameters) = (Layout::new(shape), Vec::new());
+        let (strips, rest) = headless.split_at(shape.width / LANES * layout.output(0).end);
+        let mut append = |part: &[Parameter], rows: usize| {
+            parameters.extend(part);
+            parameters.resize(parameters.len() - part.len() + rows, Parameter::zeroed());
+        };
+        strips.chunks(layout.output(0).end).for_each(|strip| append(strip, layout.rows()));
+        append(&rest[..1], OUTPUTS);
+        append(&rest[1..], rest.len() - 1 + shape.output_buckets * HeadParameters::ROWS);
+        parameters
     }
 }

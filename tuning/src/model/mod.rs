@@ -5,6 +5,7 @@
 
 mod batch;
 mod convert;
+mod head;
 mod optimiser;
 mod rounding;
 mod row;
@@ -17,8 +18,10 @@ mod threats;
 use std::cell::RefCell;
 
 use bytemuck::Zeroable;
-use ferz::internals::{Block, CpuLevel, Isa, LANES, MAX_OUTPUT_WEIGHT, Shape, THREAT_ROWS, with_isa};
-use rand::{Rng, RngExt};
+use ferz::internals::{
+    Block, CpuLevel, Head, Isa, LANES, MAX_OUTPUT_WEIGHT, OUTPUTS, Shape, THREAT_ROWS, with_isa,
+};
+use rand::Rng;
 use rayon::prelude::*;
 
 pub use self::{
@@ -27,6 +30,7 @@ pub use self::{
     rounding::Rounding,
 };
 use self::{
+    head::HeadParameters,
     rounding::ONE,
     row::Row,
     strip::{Layout, OutputGradients, Strip},
@@ -39,6 +43,9 @@ const MAX_OUTPUT_BIAS: f32 = 16.0;
 /// The engine's 32-bit output sum then has room for outputs up to 129, three times its largest score.
 const MAX_OUTPUT_SCALE: f32 = 256.0;
 
+/// The first weights of the outputs that only the head reads are within this.
+const HEAD_INPUT_SPREAD: f32 = 0.05;
+
 pub fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
@@ -47,16 +54,16 @@ pub fn sigmoid(x: f32) -> f32 {
 #[derive(Clone, Copy)]
 pub struct Loss {
     pub exponent: f32,
-    /// The expected result is the sigmoid of the output times this.
+    /// The expected result is the sigmoid of the score times this.
     pub steepness: f32,
 }
 
 impl Loss {
-    /// The mean loss, and its gradient with respect to each output.
-    fn measure(self, outputs: &[f32], targets: &[f32]) -> (f32, Vec<f32>) {
-        let share = 1.0 / outputs.len() as f32;
-        let each = outputs.par_iter().zip(targets).with_min_len(1024).map(|(&output, target)| {
-            let expected = sigmoid(self.steepness * output);
+    /// The mean loss, and its gradient with respect to each score.
+    fn measure(self, scores: &[f32], targets: &[f32]) -> (f32, Vec<f32>) {
+        let share = 1.0 / scores.len() as f32;
+        let each = scores.par_iter().zip(targets).with_min_len(1024).map(|(&score, target)| {
+            let expected = sigmoid(self.steepness * score);
             let error = expected - target;
             let power = error.abs().powf(self.exponent - 1.0).copysign(error) * share;
             (power * error, self.exponent * self.steepness * power * expected * (1.0 - expected))
@@ -69,8 +76,9 @@ impl Loss {
 pub struct Model {
     shape: Shape,
     strips: Vec<Strip>,
-    /// A lane for each output bucket.
-    output_biases: Parameter,
+    /// For each output, a lane for each output bucket.
+    output_biases: [Parameter; OUTPUTS],
+    heads: Vec<HeadParameters>,
     level: CpuLevel,
 }
 
@@ -78,16 +86,29 @@ impl Model {
     /// A network before any training. All buckets of a kind start alike, and threats at zero.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
         let layout = Layout::new(&shape);
-        let mut random =
-            |spread: f32| Parameter::new(Row(std::array::from_fn(|_| rng.random_range(-spread..spread))));
         let mut parameters = vec![Parameter::zeroed(); Self::parameter_count(&shape)];
         for strip in parameters.chunks_exact_mut(layout.rows()).take(shape.width / LANES) {
             let inputs = if layout.factoriser.is_empty() { &layout.features } else { &layout.factoriser };
-            strip[inputs.clone()].fill_with(|| random(0.1));
-            let outputs = [(); 2].map(|()| random((shape.width as f32).sqrt().recip()));
-            strip[layout.outputs.clone()].as_chunks_mut().0.fill(outputs);
+            strip[inputs.clone()].fill_with(|| Parameter::random(0.1, rng));
+            let outputs = [(); 2].map(|()| Parameter::random((shape.width as f32).sqrt().recip(), rng));
+            strip[layout.output(0)].as_chunks_mut().0.fill(outputs);
         }
-        Self::from_parameters(shape, &parameters)
+        Self::from_parameters(shape, &parameters).with_head(rng)
+    }
+
+    /// A network of one output gains the others, and a head that corrects nothing yet.
+    pub fn with_head(mut self, rng: &mut impl Rng) -> Self {
+        if self.heads.iter().all(|head| head.head() == Head::zeroed()) {
+            self.heads.fill(HeadParameters::random(rng));
+            let layout = Layout::new(&self.shape);
+            for strip in &mut self.strips {
+                for output in 1..OUTPUTS {
+                    let sides = [(); 2].map(|()| Parameter::random(HEAD_INPUT_SPREAD, rng));
+                    strip.output_parameters(layout.output(output)).as_chunks_mut().0.fill(sides);
+                }
+            }
+        }
+        self
     }
 
     /// Drops the last neurons, or adds random ones whose output weights are zero.
@@ -111,7 +132,9 @@ impl Model {
     }
 
     pub fn parameter_count(shape: &Shape) -> usize {
-        shape.width / LANES * Layout::new(shape).rows() + 1 + shape.threat_width / LANES * THREAT_ROWS
+        let (strips, threats) =
+            (shape.width / LANES * Layout::new(shape).rows(), shape.threat_width / LANES * THREAT_ROWS);
+        strips + OUTPUTS + threats + shape.output_buckets * HeadParameters::ROWS
     }
 
     /// The inverse of [`Model::parameters`].
@@ -122,18 +145,22 @@ impl Model {
             .chunks_exact(layout.rows())
             .map(|strip| Strip::new(layout.clone(), strip.to_vec()))
             .collect();
-        for (strip, threats) in strips.iter_mut().zip(rest[1..].chunks_exact(THREAT_ROWS)) {
+        let (threats, heads) = rest[OUTPUTS..].split_at(shape.threat_width / LANES * THREAT_ROWS);
+        for (strip, threats) in strips.iter_mut().zip(threats.chunks_exact(THREAT_ROWS)) {
             strip.threats = Some(ThreatWeights::new(threats.to_vec()));
         }
-        Self { output_biases: rest[0], strips, level: CpuLevel::best(), shape }
+        let (output_biases, heads) =
+            (std::array::from_fn(|output| rest[output]), bytemuck::cast_slice(heads).to_vec());
+        Self { strips, output_biases, heads, level: CpuLevel::best(), shape }
     }
 
-    /// Those of each strip, then the output biases, then the threats of each strip that has any.
+    /// Those of each strip, then the output biases, then the threats of each strip that has any, then the heads.
     pub fn parameters(&self) -> impl Iterator<Item = &[Parameter]> {
         let strips = self.strips.iter().map(Strip::parameters);
         strips
-            .chain([std::slice::from_ref(&self.output_biases)])
+            .chain([&self.output_biases[..]])
             .chain(self.threats().map(ThreatWeights::parameters))
+            .chain([bytemuck::cast_slice(&self.heads)])
     }
 
     fn threats(&self) -> impl Iterator<Item = &ThreatWeights> {
@@ -146,7 +173,7 @@ impl Model {
 
     /// In the order of a network file.
     fn output_rows(&self) -> impl Iterator<Item = Row> {
-        (0..2 * self.shape.output_buckets)
+        (0..OUTPUTS * 2 * self.shape.output_buckets)
             .flat_map(|row| self.strips.iter().map(move |strip| strip.output_weights(row)))
     }
 
@@ -156,12 +183,29 @@ impl Model {
         ((f32::from(MAX_OUTPUT_WEIGHT) + 0.25) / largest).floor().clamp(1.0, MAX_OUTPUT_SCALE)
     }
 
-    /// The output for each position, as the engine would give it.
-    pub fn evaluate(&mut self, batch: &Batch) -> Vec<f32> {
-        self.forward(batch, Rounding::Nearest)
+    fn heads(&self) -> Vec<Head> {
+        self.heads.iter().map(HeadParameters::head).collect()
     }
 
-    fn forward(&mut self, batch: &Batch, rounding: Rounding) -> Vec<f32> {
+    /// The score of each position, as the engine would give it but for its scale.
+    pub fn evaluate(&mut self, batch: &Batch) -> Vec<f32> {
+        let outputs = self.outputs(batch, Rounding::Nearest);
+        self.scores(batch, &outputs)
+    }
+
+    fn scores(&self, batch: &Batch, outputs: &[[f32; OUTPUTS]]) -> Vec<f32> {
+        let (heads, mut scores) = (self.heads(), Vec::with_capacity(outputs.len()));
+        with_isa!(self.level, |isa| isa.enter(
+            #[inline(always)]
+            || for (&bucket, &outputs) in batch.output_buckets.iter().zip(outputs) {
+                scores.push(head::forward(&heads[usize::from(bucket)], outputs));
+            }
+        ));
+        scores
+    }
+
+    /// The forward pass as far as the heads.
+    fn outputs(&mut self, batch: &Batch, rounding: Rounding) -> Vec<[f32; OUTPUTS]> {
         let output_scale = self.output_scale();
         self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
             with_isa!(self.level, |isa| isa.enter(
@@ -169,18 +213,21 @@ impl Model {
                 || strip.forward(isa, batch, output_scale, rounding)
             ));
         });
-        let mut by_side = vec![0i32; batch.positions.len()];
+        let mut by_side = vec![[0i32; OUTPUTS]; batch.positions.len()];
         for strip in &self.strips {
-            by_side.iter_mut().zip(strip.outputs()).for_each(|(sum, &part)| *sum = sum.wrapping_add(part));
+            for (sum, &part) in by_side.as_flattened_mut().iter_mut().zip(strip.outputs().as_flattened()) {
+                *sum = sum.wrapping_add(part);
+            }
         }
-        let (biases, unit) = (&self.output_biases.weights.0, 1.0 / (ONE * ONE * output_scale));
-        let mut outputs: Vec<_> =
-            batch.output_buckets.iter().map(|&bucket| biases[usize::from(bucket)]).collect();
-        batch
-            .positions
-            .iter()
-            .zip(by_side)
-            .for_each(|(&position, part)| outputs[position as usize] += part as f32 * unit);
+        let biases =
+            |&bucket| std::array::from_fn(|output| self.output_biases[output].weights.0[usize::from(bucket)]);
+        let mut outputs: Vec<[f32; OUTPUTS]> = batch.output_buckets.iter().map(biases).collect();
+        let unit = 1.0 / (ONE * ONE * output_scale);
+        for (&position, parts) in batch.positions.iter().zip(by_side) {
+            for (output, part) in outputs[position as usize].iter_mut().zip(parts) {
+                *output += part as f32 * unit;
+            }
+        }
         outputs
     }
 
@@ -190,7 +237,7 @@ impl Model {
 
     /// Takes one step of the optimiser, and returns the loss before it.
     pub fn train_step(&mut self, batch: &Batch, loss: Loss, step: Step, rounding: Rounding) -> f32 {
-        let (mean_loss, upstream, bias_gradient) = self.output_gradients(batch, loss, rounding);
+        let LateGradients { mean_loss, heads, biases, upstream } = self.late_gradients(batch, loss, rounding);
         // One for each thread rather than each strip, so that it stays in the cache.
         thread_local!(static DELTAS: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) });
         self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
@@ -201,25 +248,36 @@ impl Model {
                 ));
             });
         });
-        step.apply(&mut self.output_biases, bias_gradient, MAX_OUTPUT_BIAS);
+        for (bias, gradient) in self.output_biases.iter_mut().zip(biases) {
+            step.apply(bias, gradient, MAX_OUTPUT_BIAS);
+        }
+        self.heads.iter_mut().zip(heads).for_each(|(head, gradient)| head.update(gradient, step));
         mean_loss
     }
 
-    /// The forward pass. Gives the mean loss, the gradients of the outputs, and the gradient of the output biases.
-    fn output_gradients(
-        &mut self,
-        batch: &Batch,
-        loss: Loss,
-        rounding: Rounding,
-    ) -> (f32, OutputGradients, Row) {
-        let (mean_loss, gradients) = loss.measure(&self.forward(batch, rounding), &batch.targets);
-        let mut bias_gradient = Row::ZERO;
-        for (&bucket, gradient) in batch.output_buckets.iter().zip(&gradients) {
-            bias_gradient.0[usize::from(bucket)] += gradient;
-        }
-        let largest = gradients.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-        let normalised =
-            batch.positions.iter().map(|&position| gradients[position as usize] / largest).collect();
-        (mean_loss, OutputGradients { normalised, largest }, bias_gradient)
+    /// The forward pass, and the backward pass as far as the strips.
+    fn late_gradients(&mut self, batch: &Batch, loss: Loss, rounding: Rounding) -> LateGradients {
+        let outputs = self.outputs(batch, rounding);
+        let (mean_loss, of_scores) = loss.measure(&self.scores(batch, &outputs), &batch.targets);
+        let (weights, mut of_outputs) = (self.heads(), Vec::with_capacity(outputs.len()));
+        let (mut heads, mut biases) = (vec![Head::zeroed(); weights.len()], [Row::ZERO; OUTPUTS]);
+        with_isa!(self.level, |isa| isa.enter(
+            #[inline(always)]
+            || for ((&bucket, outputs), of_score) in batch.output_buckets.iter().zip(outputs).zip(of_scores) {
+                let bucket = usize::from(bucket);
+                let gradients = head::backward(&weights[bucket], outputs, of_score, &mut heads[bucket]);
+                biases.iter_mut().zip(gradients).for_each(|(bias, gradient)| bias.0[bucket] += gradient);
+                of_outputs.push(gradients);
+            }
+        ));
+        LateGradients { mean_loss, heads, biases, upstream: OutputGradients::new(batch, &of_outputs) }
     }
+}
+
+/// The gradients of all that follows the strips.
+struct LateGradients {
+    mean_loss: f32,
+    heads: Vec<Head>,
+    biases: [Row; OUTPUTS],
+    upstream: OutputGradients,
 }

@@ -1,6 +1,7 @@
 //! AdamW, with weights clipped to what the network file can hold.
 
 use bytemuck::{Pod, Zeroable};
+use rand::{Rng, RngExt};
 
 use super::row::Row;
 
@@ -26,6 +27,10 @@ pub struct Parameter {
 impl Parameter {
     pub fn new(weights: Row) -> Self {
         Self { weights, ..Self::zeroed() }
+    }
+
+    pub fn random(spread: f32, rng: &mut impl Rng) -> Self {
+        Self::new(Row(std::array::from_fn(|_| rng.random_range(-spread..spread))))
     }
 }
 

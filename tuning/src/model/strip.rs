@@ -8,11 +8,11 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use ferz::{
     chess::Piece,
-    internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, Shape},
+    internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, OUTPUTS, Shape},
 };
 
 use super::{
-    batch::{Batch, Section},
+    batch::{Batch, Run, Section},
     optimiser::{Parameter, Step},
     rounding::{DELTAS_PER_SUM, ONE, Rounding},
     row::Row,
@@ -34,6 +34,7 @@ pub struct Layout {
     /// Rows that all king buckets share, so that a rare bucket learns from the others. None with one bucket.
     pub factoriser: Range<usize>,
     pub bias: usize,
+    /// By output, then output bucket, then side.
     pub outputs: Range<usize>,
     /// The largest output weight sets how finely all are rounded. The wider the network, the smaller most are.
     max_output_weight: f32,
@@ -43,7 +44,7 @@ impl Layout {
     pub fn new(shape: &Shape) -> Self {
         let features = shape.features();
         let bias = features + if shape.king_bucket_count() > 1 { FEATURES_PER_BUCKET } else { 0 };
-        let outputs = bias + 1..bias + 1 + 2 * shape.output_buckets;
+        let outputs = bias + 1..bias + 1 + OUTPUTS * 2 * shape.output_buckets;
         let max_output_weight = (384.0 / shape.width as f32).clamp(0.5, 2.0);
         Self { features: 0..features, factoriser: features..bias, bias, outputs, max_output_weight }
     }
@@ -51,14 +52,30 @@ impl Layout {
     pub fn rows(&self) -> usize {
         self.outputs.end
     }
+
+    /// The rows of one output.
+    #[inline(always)]
+    pub fn output(&self, output: usize) -> Range<usize> {
+        let rows = self.outputs.len() / OUTPUTS;
+        self.outputs.start + output * rows..self.outputs.start + (output + 1) * rows
+    }
 }
 
-/// The gradient of the loss with respect to the network's output, for each side of a batch.
+/// The gradient of the loss with respect to the network's outputs, for each side of a batch.
 pub struct OutputGradients {
-    /// Each divided by `largest`, so between -1 and 1.
-    pub normalised: Vec<f32>,
-    /// The largest magnitude.
-    pub largest: f32,
+    /// Each divided by `largest`.
+    normalised: Vec<[f32; OUTPUTS]>,
+    /// The largest sum of a position's magnitudes.
+    largest: f32,
+}
+
+impl OutputGradients {
+    pub fn new(batch: &Batch, by_position: &[[f32; OUTPUTS]]) -> Self {
+        let magnitudes = by_position.iter().map(|gradients| gradients.map(f32::abs).iter().sum());
+        let largest = magnitudes.fold(f32::MIN_POSITIVE, f32::max);
+        let normalise = |&position| by_position[position as usize].map(|gradient| gradient / largest);
+        Self { normalised: batch.positions.iter().map(normalise).collect(), largest }
+    }
 }
 
 pub struct Strip {
@@ -68,9 +85,9 @@ pub struct Strip {
     rounded_bias: Block,
     /// Only strips within the threat width have any.
     pub threats: Option<ThreatWeights>,
-    /// For each side of the last batch, the clipped accumulator and what it adds to the output.
+    /// For each side of the last batch, the clipped accumulator and what it adds to the outputs.
     activations: Vec<[u8; LANES]>,
-    outputs: Vec<i32>,
+    outputs: Vec<[i32; OUTPUTS]>,
 }
 
 impl Strip {
@@ -98,7 +115,12 @@ impl Strip {
         (&self.rounded_features[self.layout.features.clone()], &self.rounded_bias)
     }
 
-    pub fn outputs(&self) -> &[i32] {
+    /// These need no rounding when they change.
+    pub fn output_parameters(&mut self, rows: Range<usize>) -> &mut [Parameter] {
+        &mut self.parameters[rows]
+    }
+
+    pub fn outputs(&self) -> &[[i32; OUTPUTS]] {
         &self.outputs
     }
 
@@ -107,24 +129,30 @@ impl Strip {
         self.parameters[self.layout.outputs.start + row].weights
     }
 
+    /// From a run's sides to each output.
+    #[inline(always)]
+    fn weights_of(&self, run: &Run, scale: Row) -> [Row; OUTPUTS] {
+        let mut weights = [scale; OUTPUTS];
+        for (output, weights) in weights.iter_mut().enumerate() {
+            *weights = *weights * self.parameters[self.layout.output(output).start + run.output_row].weights;
+        }
+        weights
+    }
+
     /// `output_scale` is the integer that stands for 1.0 in the output weights.
     #[inline(always)]
     pub fn forward(&mut self, isa: impl Isa, batch: &Batch, output_scale: f32, rounding: Rounding) {
         self.activations.resize(batch.positions.len(), [0; LANES]);
-        self.outputs.resize(batch.positions.len(), 0);
+        self.outputs.resize(batch.positions.len(), [0; OUTPUTS]);
         let mut sums = [Block::zeroed(); SIDES_AT_ONCE];
         for section in &batch.sections {
             let rows = &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..];
             for run in &section.runs {
-                let exact = self.output_weights(run.output_row) * output_scale;
+                let exact = self.weights_of(run, Row([output_scale; LANES]));
                 let firsts = run.sides.clone().step_by(SIDES_AT_ONCE);
                 for (first, features) in firsts.zip(run.features.chunks(SIDES_AT_ONCE * run.piece_count)) {
-                    let mut offsets = Row::ZERO;
-                    for (lane, offset) in offsets.0.iter_mut().enumerate() {
-                        *offset = dither(first * (2 * lane + 1) + lane);
-                    }
-                    let weights = if rounding == Rounding::Stochastic { exact + offsets } else { exact };
-                    let weights = weights.clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
+                    let weights = round_output_weights(&exact, rounding, first);
+                    let offsets = weigh_squares(isa, Block::zeroed(), &weights);
                     let results = sums.iter_mut().zip(&mut self.outputs[first..]);
                     let sides = (first..).zip(features.chunks_exact(run.piece_count));
                     for ((side, features), (sum, output)) in sides.zip(results) {
@@ -132,9 +160,8 @@ impl Strip {
                         if let Some(threats) = &self.threats {
                             *sum = threats.add(isa, *sum, &batch.threats, side);
                         }
-                        let products =
-                            isa.add_squared_products(Zeroable::zeroed(), *sum, weights, ACTIVATION_SCALE);
-                        *output = isa.total([products, Zeroable::zeroed()]);
+                        let offset_outputs = weigh_squares(isa, *sum, &weights);
+                        *output = std::array::from_fn(|output| offset_outputs[output] - offsets[output]);
                     }
                     let activations = self.activations[first..run.sides.end].as_flattened_mut();
                     for (activation, &sum) in
@@ -193,10 +220,13 @@ impl Strip {
         sparse::make_room(deltas, batch.positions.len());
         for section in &batch.sections {
             for run in &section.runs {
-                let weights = self.output_weights(run.output_row).zip(largest_weights, |a, b| a / b);
+                let weights = self.weights_of(run, largest_weights.map(|largest| MAX_DELTA / ONE / largest));
                 let deltas = &mut deltas[run.sides.start..];
-                let output_gradient = self.backward_output(run.sides.clone(), weights, upstream, deltas);
-                gradient[layout.outputs.start + run.output_row] += output_gradient;
+                let by_output = self.backward_outputs(run.sides.clone(), &weights, upstream, deltas);
+                for (output, &of_weights) in by_output.iter().enumerate() {
+                    gradient[layout.output(output).start + run.output_row] +=
+                        of_weights * (upstream.largest * ONE.powi(-2));
+                }
             }
             let bucket = &mut gradient[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
             backward_features(isa, section, &deltas[section.sides.start..], delta_scale, bucket);
@@ -216,28 +246,32 @@ impl Strip {
         (gradient, delta_scale)
     }
 
-    /// Writes each side's delta to `deltas`, and returns the gradient of the output weights.
+    /// Writes each side's delta to `deltas`, and returns the gradient of the output weights, not yet scaled.
     #[inline(always)]
-    fn backward_output(
+    fn backward_outputs(
         &self,
         sides: Range<usize>,
-        weights: Row,
+        weights: &[Row; OUTPUTS],
         upstream: &OutputGradients,
         deltas: &mut [Block],
-    ) -> Row {
-        let weights = weights * (MAX_DELTA / ONE);
-        let mut output_gradient = Row::ZERO;
+    ) -> [Row; OUTPUTS] {
+        let mut gradients = [Row::ZERO; OUTPUTS];
         let inputs = self.activations[sides.clone()].iter().zip(&upstream.normalised[sides.clone()]);
-        for ((side, delta), (activation, &upstream)) in sides.zip(deltas).zip(inputs) {
+        for ((side, delta), (activation, upstream)) in sides.zip(deltas).zip(inputs) {
             let activation = Row::from_lanes(activation);
-            let signal = activation * upstream;
-            output_gradient += signal * activation;
+            let (square, mut signal) = (activation * activation, weights[0] * upstream[0]);
+            for output in 0..OUTPUTS {
+                gradients[output] += square * upstream[output];
+                if output > 0 {
+                    signal += weights[output] * upstream[output];
+                }
+            }
             let offset = dither(side);
-            *delta = (signal * weights)
+            *delta = (signal * activation)
                 .zip(activation, |delta, value| if value < ONE { delta + offset } else { 0.0 })
                 .to_block();
         }
-        output_gradient * (upstream.largest * ONE.powi(-2))
+        gradients
     }
 
     #[inline(always)]
@@ -268,6 +302,32 @@ impl Strip {
         }
         self.rounded_bias = (self.parameters[self.layout.bias].weights * ONE).to_block();
     }
+}
+
+/// The integer output weights for the sides from `first`.
+#[inline(always)]
+fn round_output_weights(exact: &[Row; OUTPUTS], rounding: Rounding, first: usize) -> [Block; OUTPUTS] {
+    let mut offsets = Row::ZERO;
+    if rounding == Rounding::Stochastic {
+        for (lane, offset) in offsets.0.iter_mut().enumerate() {
+            *offset = dither(first * (2 * lane + 1) + lane);
+        }
+    }
+    let mut weights = [Block::zeroed(); OUTPUTS];
+    for (weights, &exact) in weights.iter_mut().zip(exact) {
+        *weights = (exact + offsets).clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
+    }
+    weights
+}
+
+/// What a block of an accumulator adds to each output, but for the offset of its squares.
+#[inline(always)]
+fn weigh_squares<I: Isa>(isa: I, values: Block, weights: &[Block; OUTPUTS]) -> [i32; OUTPUTS] {
+    let (squares, mut sums) = (isa.clipped_squares(values, ACTIVATION_SCALE), [I::Sums::zeroed(); OUTPUTS]);
+    for (sums, &weights) in sums.iter_mut().zip(weights) {
+        *sums = isa.add_products(*sums, squares, weights);
+    }
+    isa.totals(sums)
 }
 
 /// Sums for each feature the deltas of the sides that have it. Unlike adding each side's delta to its

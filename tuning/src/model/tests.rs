@@ -1,5 +1,7 @@
 use ferz::internals::{Board, FEATURES_PER_BUCKET, Inputs, Weights};
 
+use rand::RngExt;
+
 use super::*;
 use crate::{random, record::Record};
 
@@ -10,14 +12,16 @@ fn shape(king_buckets: usize) -> Shape {
     Shape { width: 64, threat_width: 32, mirrored: true, king_buckets, output_buckets: 3 }
 }
 
-/// Among all parameters. The threats follow it.
-fn output_bias_row(shape: &Shape) -> usize {
-    shape.width / LANES * Layout::new(shape).rows()
+/// Among all parameters, the first row of the output biases, of the threats and of the heads.
+fn first_rows(shape: &Shape) -> [usize; 3] {
+    let biases = shape.width / LANES * Layout::new(shape).rows();
+    [biases, biases + OUTPUTS, biases + OUTPUTS + shape.threat_width / LANES * THREAT_ROWS]
 }
 
 /// The gradient of each parameter, in the order of [`Model::parameters`], and the loss.
 fn gradient(model: &mut Model, batch: &Batch) -> (Vec<f32>, f32) {
-    let (loss, upstream, bias_gradient) = model.output_gradients(batch, LOSS, Rounding::Stochastic);
+    let LateGradients { mean_loss, heads, biases, upstream } =
+        model.late_gradients(batch, LOSS, Rounding::Stochastic);
     let (mut rows, mut threats, mut deltas) = (Vec::new(), Vec::new(), Vec::new());
     for strip in &model.strips {
         with_isa!(model.level, |isa| {
@@ -28,16 +32,19 @@ fn gradient(model: &mut Model, batch: &Batch) -> (Vec<f32>, f32) {
             threats.extend((0..THREAT_ROWS).filter(|_| strip.threats.is_some()).map(of_threat));
         });
     }
-    (rows.into_iter().chain([bias_gradient]).chain(threats).flat_map(|row| row.0).collect(), loss)
+    let rows = [&rows[..], &biases, &threats, bytemuck::cast_slice(&heads)].concat();
+    (bytemuck::cast_slice(&rows).to_vec(), mean_loss)
 }
 
 /// Its weights all differ, lie on the grid of the rounding, and drive some neurons past each clip.
 fn varied_model(shape: Shape) -> Model {
     let (layout, mut rng) = (Layout::new(&shape), random::stream(1, 0));
     let mut parameters = vec![Parameter::zeroed(); Model::parameter_count(&shape)];
+    let [biases, _, heads] = first_rows(&shape);
     for (index, parameter) in parameters.iter_mut().enumerate() {
         let (spread, one) = match index {
-            _ if index > output_bias_row(&shape) => (20, ONE),
+            _ if index >= heads => (100, ONE),
+            _ if index >= biases => (20, ONE),
             _ if layout.outputs.contains(&(index % layout.rows())) => (100, MAX_OUTPUT_SCALE),
             _ => (45, ONE),
         };
@@ -54,12 +61,13 @@ fn samples(every: usize) -> Vec<Sample> {
 
 /// The definition of the loss, in plain floats, from the weights in the order of [`Model::parameters`].
 fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
-    let layout = Layout::new(shape);
+    let (layout, [biases, threats, heads]) = (Layout::new(shape), first_rows(shape));
     let weight =
         |row: usize, unit: usize| weights[(unit / LANES * layout.rows() + row) * LANES + unit % LANES];
     let loss = |sample: &Sample| {
         let bucket = shape.output_bucket(sample.board.piece_count());
-        let mut output = weights[output_bias_row(shape) * LANES + bucket];
+        let mut outputs: [_; OUTPUTS] =
+            std::array::from_fn(|output| weights[(biases + output) * LANES + bucket]);
         for color in ferz::chess::Color::ALL {
             let view = shape.view(color, sample.board.king(color));
             let mut rows = vec![layout.bias];
@@ -72,15 +80,25 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
             for unit in 0..shape.width {
                 let mut sum: f64 = rows.iter().map(|&row| weight(row, unit)).sum();
                 for &[input] in inputs.threats.iter().filter(|_| unit < shape.threat_width) {
-                    let row = output_bias_row(shape) + 1 + unit / LANES * THREAT_ROWS + usize::from(input);
+                    let row = threats + unit / LANES * THREAT_ROWS + usize::from(input);
                     sum += weights[row * LANES + unit % LANES];
                 }
                 // A sum right on the upper clip has no gradient; this puts it just past.
                 let activation = (sum + 1e-5).clamp(0.0, 1.0).powi(2);
-                output += activation * weight(layout.outputs.start + 2 * bucket + color.index(), unit);
+                for (output, total) in outputs.iter_mut().enumerate() {
+                    *total +=
+                        activation * weight(layout.output(output).start + 2 * bucket + color.index(), unit);
+                }
             }
         }
-        let expected = 1.0 / (1.0 + (-output * f64::from(LOSS.steepness)).exp());
+        let head =
+            |row: usize, neuron: usize| weights[(heads + bucket * (OUTPUTS + 2) + row) * LANES + neuron];
+        let mut score = outputs[0];
+        for neuron in 0..LANES {
+            let sum: f64 = (0..OUTPUTS).map(|output| outputs[output] * head(output, neuron)).sum();
+            score += (sum + head(OUTPUTS, neuron)).clamp(0.0, 1.0) * head(OUTPUTS + 1, neuron);
+        }
+        let expected = 1.0 / (1.0 + (-score * f64::from(LOSS.steepness)).exp());
         (expected - f64::from(sample.target())).abs().powf(LOSS.exponent.into())
     };
     samples.iter().map(loss).sum::<f64>() / samples.len() as f64
@@ -105,10 +123,11 @@ fn gradients_match_finite_differences() {
                 .collect::<Vec<_>>()
         };
         let mut kinds = [features, factoriser, bias..bias + 1, outputs].map(in_strips).to_vec();
-        kinds.push((output_bias_row(&shape) * LANES..).take(shape.output_buckets).collect());
+        let [biases, threats, heads] = first_rows(&shape).map(|row| row * LANES);
+        kinds.push((biases..threats).filter(|index| index % LANES < shape.output_buckets).collect());
+        kinds.push((heads..weights.len()).collect());
         // Most threats are in no sample.
-        let threats = (output_bias_row(&shape) + 1) * LANES..weights.len();
-        let (used, unused) = threats.partition::<Vec<_>, _>(|&index| gradient[index] != 0.0);
+        let (used, unused) = (threats..heads).partition::<Vec<_>, _>(|&index| gradient[index] != 0.0);
         assert!(used.len() > 10_000);
         kinds.push([&used[..], &unused.into_iter().step_by(50).collect::<Vec<_>>()].concat());
         for (kind, indices) in kinds.iter().enumerate().filter(|(_, indices)| !indices.is_empty()) {
@@ -202,4 +221,24 @@ fn a_wider_network_keeps_finer_output_weights() {
         model.train_step(&batch, LOSS, Step::new(1, 10.0, 0.0), Rounding::Stochastic);
         assert_eq!(model.to_weights().output_scale, scale);
     }
+}
+
+#[test]
+fn a_network_of_one_output_gains_a_head_that_changes_nothing_until_it_learns() {
+    let mut weights = varied_model(shape(3)).to_weights();
+    let first_output = weights.output_weights.len() / OUTPUTS;
+    weights.output_weights[first_output..].fill(0);
+    weights.heads.fill(Head::zeroed());
+    let (batch, rng) = (Batch::new(&weights.shape, &samples(10)), &mut random::stream(5, 0));
+    let mut model = Model::from_weights(&weights).with_head(rng);
+    assert_eq!(model.evaluate(&batch), Model::from_weights(&weights).evaluate(&batch));
+
+    let before = model.to_weights();
+    for step in 1..=20 {
+        model.train_step(&batch, LOSS, Step::new(step, 0.003, 0.0), Rounding::Stochastic);
+    }
+    let after = model.to_weights();
+    assert!(after.output_weights[first_output..] != before.output_weights[first_output..]);
+    assert!(after.heads.iter().all(|head| head.correction_weights.iter().any(|weight| weight.abs() > 0.01)));
+    assert!(model.with_head(rng).to_weights() == after, "a head that has learnt is kept");
 }

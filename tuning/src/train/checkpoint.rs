@@ -14,8 +14,8 @@ use crate::{
 };
 
 const MAGIC: [u8; 8] = *b"FERZCKPT";
-/// Version 1 has neither a threat width after its header nor the parameters of that width.
-const VERSION: u32 = 2;
+/// Version 2 has one output and no heads. Version 1 lacks the threat width and its parameters as well.
+const VERSION: u32 = 3;
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 4 << 30;
 /// No run reaches this, and a file that does would overflow the arithmetic.
@@ -111,10 +111,15 @@ impl Checkpoint {
             .shape(header.width.into(), threat_width)
             .map_err(|fault| anyhow!("it is corrupt: {fault}"))?;
         let progress = take(header.progress_bytes as usize)?;
-        let parameters = take(Model::parameter_count(&shape) * size_of::<Parameter>())?;
+        let is_headless = version < 3;
+        let count = if is_headless { Model::headless_parameter_count } else { Model::parameter_count };
+        let parameters = take(count(&shape) * size_of::<Parameter>())?;
         ensure!(rest.is_empty(), "it is corrupt: bytes follow the weights");
         ensure!(header.preamble.vouches_for(bytes), "it is corrupt: its checksum does not match");
-        let parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);
+        let mut parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);
+        if is_headless {
+            parameters = Model::pad_headless(&shape, &parameters);
+        }
         let in_range =
             bytemuck::cast_slice(&parameters).iter().all(|value: &f32| value.abs() < MAX_MAGNITUDE);
         ensure!(in_range, "it is corrupt: a weight is out of range");

@@ -101,11 +101,15 @@ mod tests {
             weights.output_weights.shuffle(&mut random::stream(3, 0));
             let rng = &mut random::stream(4, 0);
             weights.threat_weights.fill_with(|| rng.random_range(-20..=20));
+            for head in &mut weights.heads {
+                head.correction_weights.fill_with(|| rng.random_range(-0.5..0.5));
+            }
             let mut model = Model::from_weights(&weights);
             check(&mut model, &weights.to_bytes()).unwrap();
-            let mut others = [weights.clone(), weights];
+            let mut others = [weights.clone(), weights.clone(), weights];
             others[0].shape.king_buckets.rotate_left(1);
             others[1].threat_weights.rotate_left(64);
+            others[2].heads.rotate_left(1);
             for other in others {
                 assert!(
                     check(&mut model, &other.to_bytes())

@@ -2,7 +2,7 @@
 
 use ferz::{
     chess::{Color, Position, Variant},
-    internals::{ACTIVATION_SCALE, Board, Inputs, MAX_OUTPUT_WEIGHT, Shape, THREAT_ROWS, Weights},
+    internals::{ACTIVATION_SCALE, Board, Inputs, MAX_OUTPUT_WEIGHT, OUTPUTS, Shape, THREAT_ROWS, Weights},
 };
 
 use crate::{
@@ -10,13 +10,13 @@ use crate::{
     random,
 };
 
-/// The neurons are judged on a walk from each of this many starts, of which this percentage are endings.
-const WALKS: usize = 5000;
+/// The neurons are judged on a walk from each of this many starts, for one output at a time. This percentage are endings.
+const WALKS: usize = 10_000;
 const ENDINGS: u32 = 40;
 /// This share of the mean variance is added to each, so that a neuron which is seldom on gets no wild factor.
 const RIDGE: f64 = 1e-3;
 
-/// Keeps the `width` neurons that together explain the output best, and scales their output weights to stand in for
+/// Keeps the `width` neurons that together explain the outputs best, and scales their output weights to stand in for
 /// the rest. Those that see threats come first, so they keep their threats if the threat width allows.
 pub fn prune(weights: &Weights, width: usize) -> Weights {
     let shape = weights.shape;
@@ -44,6 +44,7 @@ pub fn prune(weights: &Weights, width: usize) -> Weights {
         output_weights: outputs.iter().map(|weight| (weight * scale / old_scale).round() as i16).collect(),
         output_biases: weights.output_biases.iter().zip(&means).map(output_bias).collect(),
         threat_weights: columns(&weights.threat_weights, THREAT_ROWS, &kept[..threat_width]),
+        heads: weights.heads.clone(),
     }
 }
 
@@ -78,15 +79,15 @@ fn columns<T: Copy + Default>(matrix: &[T], rows: usize, columns: &[usize]) -> V
     rows.flat_map(|row| columns.iter().map(|&column| row.get(column).copied().unwrap_or_default())).collect()
 }
 
-/// Of the neurons' parts of the output: their means in each output bucket, and their covariance about those, times
+/// Of the neurons' parts of the outputs: their means for each output and bucket, and their covariance about those, times
 /// the number of positions. A run may have no data yet, so the positions are made here.
 fn moments(weights: &Weights) -> (Vec<Vec<f64>>, Vec<Vec<f64>>) {
     let Shape { width, output_buckets, .. } = weights.shape;
     let (starts, rng) = (Starts::new(ENDINGS, 0..=2), &mut random::stream(0, 0));
-    let mut buckets = vec![Vec::new(); output_buckets];
-    for _ in 0..WALKS {
+    let mut buckets = vec![Vec::new(); OUTPUTS * output_buckets];
+    for output in (0..OUTPUTS).cycle().take(WALKS) {
         for position in walk::positions(&starts.pick(Variant::Chess960, rng), rng).step_by(5) {
-            let bucket = weights.shape.output_bucket(position.occupied().len());
+            let bucket = output * output_buckets + weights.shape.output_bucket(position.occupied().len());
             buckets[bucket].push(parts(weights, &position, bucket));
         }
     }

@@ -92,7 +92,7 @@ impl Settings {
                 if weights.shape.width > shape.width {
                     weights = prune(&weights, shape.width);
                 }
-                Model::from_weights(&weights).with_widths(shape.width, shape.threat_width, rng)
+                Model::from_weights(&weights).with_widths(shape.width, shape.threat_width, rng).with_head(rng)
             }
             None => Model::random(shape, rng),
         })

@@ -12,15 +12,18 @@ use super::Sandbox;
 /// The command that made the kept checkpoint, which was killed on the way.
 const KEPT_RUN: &str = "train --data shards --width 32 --batch 16 --epochs 20 --out version1";
 
+fn weights(sandbox: &Sandbox, file: &str) -> Weights {
+    Weights::from_bytes(&sandbox.read(file)).unwrap()
+}
+
 #[test]
 fn files_of_version_1_still_open() {
     let sandbox = Sandbox::with_kept_files();
     let report = sandbox.run("inspect --data shards");
     assert!(report.contains("Stockfish 15.1") && report.contains("all 1 checksums match"), "{report}");
     sandbox.run("export --checkpoint version1.checkpoint --out exported.nnue");
-    let [exported, kept] = ["exported.nnue", "version1.nnue"].map(|name| sandbox.read(name));
-    assert_eq!((exported[8], kept[8]), (2, 1));
-    assert!(Weights::from_bytes(&exported).unwrap() == Weights::from_bytes(&kept).unwrap());
+    assert_eq!(["exported.nnue", "version1.nnue"].map(|name| sandbox.read(name)[8]), [3, 1]);
+    assert!(weights(&sandbox, "exported.nnue") == weights(&sandbox, "version1.nnue"));
     sandbox.run("train --data shards --start version1.nnue --epochs 0.01 --out more.nnue");
     assert!(sandbox.run(KEPT_RUN).contains("resuming version1.checkpoint"));
     assert!(sandbox.run(&format!("{KEPT_RUN} --threat-width 0")).contains("resuming"));
@@ -45,18 +48,30 @@ fn a_run_that_wrote_or_used_a_network_of_version_1_resumes() {
 }
 
 #[test]
-fn files_of_version_2_still_open() {
+fn files_of_versions_2_and_3_still_open() {
     let sandbox = Sandbox::with_kept_files();
-    sandbox.run("export --checkpoint version2.checkpoint --out exported.nnue");
-    assert!(sandbox.read("exported.nnue") == sandbox.read("version2.nnue"));
+    for version in [2, 3] {
+        let (name, exported) = (format!("version{version}"), format!("exported{version}.nnue"));
+        assert!(
+            ["nnue", "checkpoint"].iter().all(|kind| sandbox.read(&format!("{name}.{kind}"))[8] == version)
+        );
+        sandbox.run(&format!("export --checkpoint {name}.checkpoint --out {exported}"));
+        assert!(weights(&sandbox, &exported) == weights(&sandbox, &format!("{name}.nnue")));
+    }
     assert!(sandbox.run(&KEPT_RUN.replace("version1", "version2")).contains("resuming version2.checkpoint"));
+    let run = KEPT_RUN.replace("version1", "version3 --threat-width 0 --output-buckets 2");
+    assert!(sandbox.run(&run).contains("resuming version3.checkpoint"));
 }
 
 /// The scores were worked out from `FORMATS.md`, without the engine.
 #[test]
 fn networks_give_the_scores_that_they_gave() {
     let sandbox = Sandbox::with_kept_files();
-    for (file, expected) in [("version1.nnue", [-75, -308, 13]), ("version2.nnue", [-12, -235, 28])] {
+    for (file, expected) in [
+        ("version1.nnue", [-75, -308, 13]),
+        ("version2.nnue", [-12, -235, 28]),
+        ("version3.nnue", [2, -718, 150]),
+    ] {
         let network = Arc::new(Network::load(&sandbox.path(file)).unwrap());
         let scores = [
             "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
@@ -76,6 +91,8 @@ fn damaged_checkpoints_and_networks_are_refused() {
     for (kept, line) in [
         ("version1.checkpoint", "export --checkpoint damaged --out a.nnue"),
         ("version2.checkpoint", "export --checkpoint damaged --out a.nnue"),
+        ("version3.checkpoint", "export --checkpoint damaged --out a.nnue"),
+        ("version3.nnue", "train --data shards --start damaged --out a.nnue"),
         ("version2.nnue", "train --data shards --start damaged --out a.nnue"),
         ("version1.nnue", "train --data shards --start damaged --out a.nnue"),
         ("version1.nnue", "label --self-play --network damaged --positions 1 --out data"),
@@ -86,7 +103,7 @@ fn damaged_checkpoints_and_networks_are_refused() {
             (b"[Event".to_vec(), "not a Ferz"),
             (good[..40].to_vec(), "cut short"),
             (good[..good.len() - 1].to_vec(), "cut short"),
-            (with_byte(8, 3), "format version 3"),
+            (with_byte(8, 4), "format version 4"),
             (with_byte(5000, !good[5000]), "checksum does not match"),
             ([&good[..], &[0]].concat(), "corrupt"),
         ] {

@@ -54,16 +54,16 @@ impl LayerStack {
 
 /// Adds the products of a layer's inputs, a multiple of 16, with their weights.
 #[inline(always)]
-pub fn dense<I: Isa>(isa: I, sums: Sums, inputs: &[u8], weights: &[Quad]) -> Sums {
+pub fn dense(isa: impl Isa, sums: Sums, inputs: &[u8], weights: &[Quad]) -> Sums {
     // Four chains of sums hide each other's latency.
-    let mut chains = [I::Sums::zeroed(); 4];
+    let mut chains = [[0; OUTPUTS]; 4];
     let (inputs, weights) = (inputs.as_chunks().0.as_chunks::<4>().0, weights.as_chunks::<4>().0);
     for (inputs, weights) in inputs.iter().zip(weights) {
         for chain in 0..4 {
             chains[chain] = isa.add_dot_products(chains[chain], inputs[chain], &weights[chain].0);
         }
     }
-    let [a, b, c, d]: [Sums; 4] = bytemuck::must_cast(chains);
+    let [a, b, c, d] = chains;
     add(sums, add(add(a, b), add(c, d)))
 }
 
