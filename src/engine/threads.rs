@@ -55,13 +55,19 @@ impl Engine {
     fn place(&mut self, policy: NumaPolicy, threads: usize) -> Result<(), EngineError> {
         // An impossible number is refused at once.
         memory::check_room(0, threads.saturating_sub(self.threads())).or(Err(EngineError::OutOfMemory))?;
-        let (nodes, first_node) = (policy.place(threads), self.pool.nodes()[0].clone());
-        if nodes != self.pool.nodes() {
+        let (nodes, old_nodes) = (policy.place(threads), self.pool.nodes().to_vec());
+        if nodes != old_nodes {
             self.replace_pool(self.network.clone(), nodes)?;
         }
-        self.numa_policy = policy;
         // A page stays on its node, so the table is spread anew.
-        if self.pool.nodes()[0] != first_node { self.replace_table(self.table.mebibytes()) } else { Ok(()) }
+        let size = self.table.mebibytes();
+        if self.pool.nodes()[0] != old_nodes[0] && self.replace_table(size).is_err() {
+            self.replace_pool(self.network.clone(), old_nodes)?;
+            self.replace_table(size)?;
+            return Err(EngineError::OutOfMemory);
+        }
+        self.numa_policy = policy;
+        Ok(())
     }
 
     pub(super) fn replace_pool(
