@@ -34,7 +34,7 @@ impl Head {
         bytemuck::cast_slice::<_, f32>(&[*self]).iter().all(|weight| weight.abs() <= Self::MAX_WEIGHT)
     }
 
-    /// Clipped to between 0 and 1. So the correction is bounded, and in a won game more is still better.
+    /// Clipped to between 0 and 1. So the correction is bounded, however far from equality the outputs are.
     #[inline(always)]
     pub fn activations(&self, outputs: [f32; OUTPUTS]) -> Neurons {
         let mut neurons = self.biases;

@@ -20,7 +20,7 @@ mod weights;
 pub use self::{evaluator::Evaluator, file::NetworkError, network::Network};
 #[cfg(feature = "internals")]
 pub use self::{
-    head::{Head, Neurons, OUTPUTS, dot},
+    head::{Head, OUTPUTS, dot},
     header::{Buckets, Preamble},
     inputs::{Board, Inputs, THREAT_ROWS},
     output::MAX_EVAL,
