@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use ferz::internals::{LANES, OUTPUTS, Shape, THREAT_ROWS, Weights};
 
-use super::{Model, Parameter, head::HeadParameters, rounding::ONE, row::Row, strip::Layout};
+use super::{Model, Parameter, head::HeadParameters, layout::Layout, rounding::ONE, row::Row};
 
 impl Model {
     /// The integers that the forward pass uses.

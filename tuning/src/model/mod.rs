@@ -6,7 +6,10 @@
 mod batch;
 mod convert;
 mod head;
+mod layout;
+mod loss;
 mod optimiser;
+mod outputs;
 mod rounding;
 mod row;
 mod sparse;
@@ -26,14 +29,12 @@ use rayon::prelude::*;
 
 pub use self::{
     batch::{Batch, Sample},
+    loss::{Loss, sigmoid},
     optimiser::{Parameter, Step},
     rounding::Rounding,
 };
 use self::{
-    head::HeadParameters,
-    rounding::ONE,
-    row::Row,
-    strip::{Layout, OutputGradients, Strip},
+    head::HeadParameters, layout::Layout, outputs::OutputGradients, rounding::ONE, row::Row, strip::Strip,
     threats::ThreatWeights,
 };
 
@@ -45,33 +46,6 @@ const MAX_OUTPUT_SCALE: f32 = 256.0;
 
 /// The first weights of the outputs that only the head reads are within this.
 const HEAD_INPUT_SPREAD: f32 = 0.05;
-
-pub fn sigmoid(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
-}
-
-/// The loss of a position is its error in expected result, to this power.
-#[derive(Clone, Copy)]
-pub struct Loss {
-    pub exponent: f32,
-    /// The expected result is the sigmoid of the score times this.
-    pub steepness: f32,
-}
-
-impl Loss {
-    /// The mean loss, and its gradient with respect to each score.
-    fn measure(self, scores: &[f32], targets: &[f32]) -> (f32, Vec<f32>) {
-        let share = 1.0 / scores.len() as f32;
-        let each = scores.par_iter().zip(targets).with_min_len(1024).map(|(&score, target)| {
-            let expected = sigmoid(self.steepness * score);
-            let error = expected - target;
-            let power = error.abs().powf(self.exponent - 1.0).copysign(error) * share;
-            (power * error, self.exponent * self.steepness * power * expected * (1.0 - expected))
-        });
-        let (losses, gradients): (Vec<f32>, _) = each.unzip();
-        (losses.iter().sum(), gradients)
-    }
-}
 
 pub struct Model {
     shape: Shape,

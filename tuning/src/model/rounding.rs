@@ -16,3 +16,10 @@ pub enum Rounding {
     /// To the nearest, as in the network file. They no longer learn, and the first layer adapts to them.
     Nearest,
 }
+
+/// Offsets spread evenly within a half of zero. Added before rounding, they make it right on average.
+#[inline(always)]
+pub fn dither(index: usize) -> f32 {
+    const GOLDEN_RATIO: i16 = 25_033;
+    f32::from((index as i16).wrapping_mul(GOLDEN_RATIO)) * (0.99 / 65_536.0)
+}

@@ -8,12 +8,14 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use ferz::{
     chess::Piece,
-    internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, OUTPUTS, Shape},
+    internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, OUTPUTS},
 };
 
 use super::{
     batch::{Batch, Run, Section},
+    layout::Layout,
     optimiser::{Parameter, Step},
+    outputs::{self, OutputGradients, weigh_squares},
     rounding::{DELTAS_PER_SUM, ONE, Rounding},
     row::Row,
     sparse,
@@ -21,62 +23,10 @@ use super::{
 };
 
 const MAX_INPUT_WEIGHT: f32 = 4.0;
-const MAX_ROUNDED: f32 = ferz::internals::MAX_OUTPUT_WEIGHT as f32;
 const MAX_DELTA: f32 = (i16::MAX as usize / DELTAS_PER_SUM - 1) as f32;
 
 /// Clipping this many accumulators in one flat loop lets the compiler vectorise it.
 const SIDES_AT_ONCE: usize = 16;
-
-/// Where each kind of weight lies among a strip's parameters, and the limit that depends on the shape.
-#[derive(Clone)]
-pub struct Layout {
-    pub features: Range<usize>,
-    /// Rows that all king buckets share, so that a rare bucket learns from the others. None with one bucket.
-    pub factoriser: Range<usize>,
-    pub bias: usize,
-    /// By output, then output bucket, then side.
-    pub outputs: Range<usize>,
-    /// The largest output weight sets how finely all are rounded. The wider the network, the smaller most are.
-    max_output_weight: f32,
-}
-
-impl Layout {
-    pub fn new(shape: &Shape) -> Self {
-        let features = shape.features();
-        let bias = features + if shape.king_bucket_count() > 1 { FEATURES_PER_BUCKET } else { 0 };
-        let outputs = bias + 1..bias + 1 + OUTPUTS * 2 * shape.output_buckets;
-        let max_output_weight = (384.0 / shape.width as f32).clamp(0.5, 2.0);
-        Self { features: 0..features, factoriser: features..bias, bias, outputs, max_output_weight }
-    }
-
-    pub fn rows(&self) -> usize {
-        self.outputs.end
-    }
-
-    /// The rows of one output.
-    #[inline(always)]
-    pub fn output(&self, output: usize) -> Range<usize> {
-        let rows = self.outputs.len() / OUTPUTS;
-        self.outputs.start + output * rows..self.outputs.start + (output + 1) * rows
-    }
-}
-
-/// The gradient of the loss with respect to the network's outputs, for each side of a batch.
-pub struct OutputGradients {
-    /// Each divided by `largest`.
-    normalised: Vec<[f32; OUTPUTS]>,
-    /// The largest sum of a position's magnitudes.
-    largest: f32,
-}
-
-impl OutputGradients {
-    pub fn new(batch: &Batch, by_position: &[[f32; OUTPUTS]]) -> Self {
-        let magnitudes = by_position.iter().map(|gradients| gradients.map(f32::abs).iter().sum());
-        let largest = magnitudes.fold(f32::MIN_POSITIVE, f32::max);
-        let normalise = |&position| by_position[position as usize].map(|gradient| gradient / largest);
-        Self { normalised: batch.positions.iter().map(normalise).collect(), largest }
-    }
-}
 
 pub struct Strip {
     layout: Layout,
@@ -151,7 +101,7 @@ impl Strip {
                 let exact = self.weights_of(run, Row([output_scale; LANES]));
                 let firsts = run.sides.clone().step_by(SIDES_AT_ONCE);
                 for (first, features) in firsts.zip(run.features.chunks(SIDES_AT_ONCE * run.piece_count)) {
-                    let weights = round_output_weights(&exact, rounding, first);
+                    let weights = outputs::round_weights(&exact, rounding, first);
                     let offsets = weigh_squares(isa, Block::zeroed(), &weights);
                     let results = sums.iter_mut().zip(&mut self.outputs[first..]);
                     let sides = (first..).zip(features.chunks_exact(run.piece_count));
@@ -222,7 +172,8 @@ impl Strip {
             for run in &section.runs {
                 let weights = self.weights_of(run, largest_weights.map(|largest| MAX_DELTA / ONE / largest));
                 let deltas = &mut deltas[run.sides.start..];
-                let by_output = self.backward_outputs(run.sides.clone(), &weights, upstream, deltas);
+                let by_output =
+                    outputs::backward(&self.activations, run.sides.clone(), &weights, upstream, deltas);
                 for (output, &of_weights) in by_output.iter().enumerate() {
                     gradient[layout.output(output).start + run.output_row] +=
                         of_weights * (upstream.largest * ONE.powi(-2));
@@ -244,34 +195,6 @@ impl Strip {
             }
         }
         (gradient, delta_scale)
-    }
-
-    /// Writes each side's delta to `deltas`, and returns the gradient of the output weights, not yet scaled.
-    #[inline(always)]
-    fn backward_outputs(
-        &self,
-        sides: Range<usize>,
-        weights: &[Row; OUTPUTS],
-        upstream: &OutputGradients,
-        deltas: &mut [Block],
-    ) -> [Row; OUTPUTS] {
-        let mut gradients = [Row::ZERO; OUTPUTS];
-        let inputs = self.activations[sides.clone()].iter().zip(&upstream.normalised[sides.clone()]);
-        for ((side, delta), (activation, upstream)) in sides.zip(deltas).zip(inputs) {
-            let activation = Row::from_lanes(activation);
-            let (square, mut signal) = (activation * activation, weights[0] * upstream[0]);
-            for output in 0..OUTPUTS {
-                gradients[output] += square * upstream[output];
-                if output > 0 {
-                    signal += weights[output] * upstream[output];
-                }
-            }
-            let offset = dither(side);
-            *delta = (signal * activation)
-                .zip(activation, |delta, value| if value < ONE { delta + offset } else { 0.0 })
-                .to_block();
-        }
-        gradients
     }
 
     #[inline(always)]
@@ -304,32 +227,6 @@ impl Strip {
     }
 }
 
-/// The integer output weights for the sides from `first`.
-#[inline(always)]
-fn round_output_weights(exact: &[Row; OUTPUTS], rounding: Rounding, first: usize) -> [Block; OUTPUTS] {
-    let mut offsets = Row::ZERO;
-    if rounding == Rounding::Stochastic {
-        for (lane, offset) in offsets.0.iter_mut().enumerate() {
-            *offset = dither(first * (2 * lane + 1) + lane);
-        }
-    }
-    let mut weights = [Block::zeroed(); OUTPUTS];
-    for (weights, &exact) in weights.iter_mut().zip(exact) {
-        *weights = (exact + offsets).clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
-    }
-    weights
-}
-
-/// What a block of an accumulator adds to each output, but for the offset of its squares.
-#[inline(always)]
-fn weigh_squares<I: Isa>(isa: I, values: Block, weights: &[Block; OUTPUTS]) -> [i32; OUTPUTS] {
-    let (squares, mut sums) = (isa.clipped_squares(values, ACTIVATION_SCALE), [I::Sums::zeroed(); OUTPUTS]);
-    for (sums, &weights) in sums.iter_mut().zip(weights) {
-        *sums = isa.add_products(*sums, squares, weights);
-    }
-    isa.totals(sums)
-}
-
 /// Sums for each feature the deltas of the sides that have it. Unlike adding each side's delta to its
 /// features' rows, this writes to memory once for each feature.
 #[inline(always)]
@@ -348,11 +245,4 @@ fn backward_features(
         }
         *gradient += total * delta_scale;
     }
-}
-
-/// Offsets spread evenly within a half of zero. Added before rounding, they make it right on average.
-#[inline(always)]
-fn dither(index: usize) -> f32 {
-    const GOLDEN_RATIO: i16 = 25_033;
-    f32::from((index as i16).wrapping_mul(GOLDEN_RATIO)) * (0.99 / 65_536.0)
 }

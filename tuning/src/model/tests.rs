@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::*;
 use crate::{random, record::Record};
 
-const LOSS: Loss = Loss { exponent: 2.5, steepness: 1.5 };
+const LOSS: Loss = Loss { exponent: 2.5, steepness: 1.5, tail_weight: 0.4 };
 
 fn shape(king_buckets: usize) -> Shape {
     let king_buckets = std::array::from_fn(|square| (square / 2 % king_buckets) as u8);
@@ -98,7 +98,8 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
             let sum: f64 = (0..OUTPUTS).map(|output| outputs[output] * head(output, neuron)).sum();
             score += (sum + head(OUTPUTS, neuron)).clamp(0.0, 1.0) * head(OUTPUTS + 1, neuron);
         }
-        let expected = 1.0 / (1.0 + (-score * f64::from(LOSS.steepness)).exp());
+        let [steep, tail] = [LOSS.steepness.into(), 0.25].map(|by: f64| 1.0 / (1.0 + (-score * by).exp()));
+        let expected = steep + f64::from(LOSS.tail_weight) * (tail - steep);
         (expected - f64::from(sample.target())).abs().powf(LOSS.exponent.into())
     };
     samples.iter().map(loss).sum::<f64>() / samples.len() as f64

@@ -16,7 +16,7 @@ use rand::seq::SliceRandom;
 
 use super::settings::Settings;
 use crate::{
-    model::{Sample, sigmoid},
+    model::Sample,
     progress, random,
     record::Record,
     shard::{Labels, Shard},
@@ -117,9 +117,9 @@ pub fn samples(shards: &[Shard], settings: &Settings) -> Result<Vec<Sample>> {
 }
 
 fn sample(record: &Record, labels: &Labels, settings: &Settings) -> Sample {
-    let by_score = sigmoid(settings.steepness * f32::from(record.score()) / labels.score_scale);
+    let (score, result) = (f32::from(record.score()) / labels.score_scale, f32::from(record.result()) / 2.0);
     let weight = if labels.results_trainable { settings.result_weight } else { 0.0 };
-    Sample::new(record.board(), by_score + weight * (f32::from(record.result()) / 2.0 - by_score))
+    Sample::new(record.board(), settings.loss().target(score, result, weight))
 }
 
 /// Pieces and samples are both taken from the end.

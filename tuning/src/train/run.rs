@@ -17,7 +17,7 @@ use super::{
 use crate::{
     files,
     flags::Threads,
-    model::{Batch, Loss, Sample, Step},
+    model::{Batch, Sample, Step},
     outputs::{self, Force, Lock},
     progress::{self, say},
 };
@@ -106,7 +106,7 @@ impl<'a> Run<'a> {
         [first, last]: [u64; 2],
     ) -> Result<()> {
         let (settings, shape) = (&self.flags.settings, *self.checkpoint.model.shape());
-        let loss = Loss { exponent: settings.loss_exponent, steepness: settings.steepness };
+        let loss = settings.loss();
         let held_out_batches: Vec<_> =
             held_out.chunks(16_384).map(|samples| Batch::new(&shape, samples)).collect();
 

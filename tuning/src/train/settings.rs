@@ -11,7 +11,7 @@ use super::{king_buckets::KingBuckets, prune::prune};
 use crate::{
     files::{self, NetworkFile},
     flags::within,
-    model::{Model, Rounding},
+    model::{Loss, Model, Rounding},
     random,
 };
 
@@ -69,6 +69,10 @@ pub struct Settings {
     #[arg(long, default_value_t = default_steepness(), value_parser = within(0.1..=10.0))]
     #[serde(default = "default_steepness")]
     pub steepness: f32,
+    /// The weight of a far flatter sigmoid beside that one, which keeps won positions in order
+    #[arg(long, default_value_t = 0.0, value_parser = within(0.0..=1.0))]
+    #[serde(default)]
+    pub tail_weight: f32,
     /// The share of the game's result in the target, for shards whose results are fit to train on
     #[arg(long, default_value_t = 0.3, value_parser = within(0.0..=1.0))]
     pub result_weight: f32,
@@ -116,6 +120,10 @@ impl Settings {
             king_buckets: self.king_buckets.by_square(),
             output_buckets: self.output_buckets.into(),
         }
+    }
+
+    pub fn loss(&self) -> Loss {
+        Loss { exponent: self.loss_exponent, steepness: self.steepness, tail_weight: self.tail_weight }
     }
 
     pub fn schedule(&self, positions: u64) -> Schedule {
