@@ -93,7 +93,7 @@ pub(crate) use castling::{Castling, is_standard_castling};
 pub use game::{Game, Status};
 pub use make::IllegalMove;
 pub use move_list::{MoveList, Moves};
-pub(crate) use movegen::{MAX_MOVES, Stage};
+pub(crate) use movegen::{Each, MAX_MOVES, Sink, Stage};
 pub use moves::Move;
 pub(crate) use moves::MoveKind;
 pub use piece::{Color, Piece, PieceKind};

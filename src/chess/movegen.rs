@@ -26,8 +26,8 @@ impl Stage {
 }
 
 /// Receives moves a set at a time, so that counting them needs no loop.
-trait Sink {
-    /// A move to each of `targets`, from the square that `origin` gives for it.
+pub(crate) trait Sink {
+    /// A move to each of `targets`, from the square that `origin` gives for it. Like pieces stand on all of those.
     fn add(&mut self, targets: Bitboard, kind: MoveKind, origin: impl Fn(Square) -> Square);
 
     /// The moves of one piece to those of `targets` that are among `enemies` or `empty`.
@@ -38,7 +38,8 @@ trait Sink {
     }
 }
 
-struct Each<F>(F);
+/// Visits the moves one by one.
+pub(crate) struct Each<F>(pub F);
 
 impl<F: FnMut(Move)> Sink for Each<F> {
     #[inline(always)]
@@ -146,11 +147,10 @@ impl Position {
         self.generate(self.side_to_move, stage, Each(visit));
     }
 
-    /// The same, for a caller who has the [`threats`](Self::threats) already.
+    /// For a caller who has the [`threats`](Self::threats) already.
     #[inline(always)]
-    pub(crate) fn for_each_move_under(&self, threats: Bitboard, stage: Stage, visit: impl FnMut(Move)) {
-        let generator = Generator::new(self, self.side_to_move, stage, Each(visit));
-        Generator { threats: Some(threats), ..generator }.all();
+    pub(crate) fn generate_under(&self, threats: Bitboard, stage: Stage, sink: impl Sink) {
+        Generator { threats: Some(threats), ..Generator::new(self, self.side_to_move, stage, sink) }.all();
     }
 
     /// The legal moves of the piece on `from`.
@@ -323,7 +323,7 @@ impl<'a, S: Sink> Generator<'a, S> {
             rooks = self.unobstructed_castling_rooks();
         }
         // The enemy's attacks cost more than all the rest, and a hemmed-in king does not need them.
-        if (steps | rooks).is_empty() {
+        if self.threats.is_none() && (steps | rooks).is_empty() {
             return;
         }
         let threats = match self.threats {

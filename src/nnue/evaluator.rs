@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Network, inputs::Board, shape::View};
+use super::{
+    Network,
+    inputs::{Board, Difference},
+    shape::View,
+};
 use crate::{
     chess::{Color, Position},
     simd::{Block, CpuLevel, Isa, with_isa},
@@ -73,10 +77,8 @@ impl Evaluator {
         isa.enter(
             #[inline(always)]
             || {
-                self.boards[self.top].copy_pieces(position);
-                while self.summed <= self.top {
-                    self.sum(isa, self.summed);
-                    self.summed += 1;
+                if self.summed <= self.top {
+                    self.catch_up(isa, position);
                 }
                 let us = position.side_to_move();
                 let sums = |color| &self.sums[self.offset(self.top, color)..];
@@ -88,6 +90,21 @@ impl Evaluator {
                 score
             },
         )
+    }
+
+    /// Brings the sums up to date with `position`, the one at the end of the line.
+    #[inline(always)]
+    pub(crate) fn catch_up(&mut self, isa: impl Isa, position: &Position) {
+        isa.enter(
+            #[inline(always)]
+            move || {
+                self.boards[self.top].copy_pieces(position);
+                while self.summed <= self.top {
+                    self.sum(isa, self.summed);
+                    self.summed += 1;
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -110,7 +127,12 @@ impl Evaluator {
         let mut is_followed = [false; 2];
         if let Some(parent) = ply.checked_sub(1) {
             let mut change = Default::default();
-            self.network.compare(&mut change, views, &self.boards[ply], &self.boards[parent]);
+            self.network.compare(
+                isa,
+                &mut change,
+                views,
+                &Difference::new(&self.boards[ply], &self.boards[parent]),
+            );
             let earlier_views = self.views(parent);
             for color in Color::ALL {
                 is_followed[color] = views[color] == earlier_views[color];
@@ -137,7 +159,7 @@ impl Evaluator {
         let (start, blocks) = (self.offset(ply, color), self.network.blocks);
         let (board, cached_board) = (&self.boards[ply], &mut self.cached_boards[view.index()]);
         let mut change = Default::default();
-        self.network.compare(&mut change, [view], board, cached_board);
+        self.network.compare(isa, &mut change, [view], &Difference::new(board, cached_board));
         let (sums, cached) =
             (&mut self.sums[start..][..blocks], &mut self.cached_sums[view.index() * blocks..][..blocks]);
         self.network.update(isa, sums, cached, &change, 0);

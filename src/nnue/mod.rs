@@ -22,7 +22,7 @@ pub use self::{evaluator::Evaluator, file::NetworkError, network::Network};
 pub use self::{
     head::{Head, OUTPUTS, dot},
     header::{Buckets, Preamble},
-    inputs::{Board, Inputs, THREAT_ROWS},
+    inputs::{Board, Change, Difference, Inputs, THREAT_ROWS},
     output::MAX_EVAL,
     shape::{FEATURES_PER_BUCKET, Shape, View},
     weights::{ACTIVATION_SCALE, MAX_OUTPUT_WEIGHT, SCORE_SCALE, Weights},

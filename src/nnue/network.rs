@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use super::{
     NetworkError,
     header::Preamble,
-    inputs::{Board, Change},
+    inputs::{Change, Difference},
     output::OutputBucket,
     shape::{Shape, View},
     weights::Weights,
@@ -19,8 +19,6 @@ use crate::{
 
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// Of each row of a threat: its first tile. The rest can arrive while that is added.
-const PREFETCHED_LINES: usize = 4;
 
 /// A network laid out for evaluation.
 pub struct Network {
@@ -90,23 +88,23 @@ impl Network {
     #[inline(always)]
     pub(super) fn compare<const N: usize>(
         &self,
-        [added, removed]: &mut Change<N>,
+        isa: impl Isa,
+        change: &mut Change<N>,
         views: [View; N],
-        after: &Board,
-        before: &Board,
+        difference: &Difference,
     ) {
-        added.find_pieces(views, after, before);
-        removed.find_pieces(views, before, after);
+        change.find_pieces(views, difference);
+        // The rows of a piece's new square are seldom in the cache, and can arrive while the threats are found.
+        for &row in change.0[0].pieces.first().into_iter().flatten() {
+            let row = self.feature_weights.as_ptr().wrapping_add(usize::from(row) * self.blocks);
+            (0..8).for_each(|line| simd::prefetch(row.wrapping_add(3 * line)));
+        }
         if self.has_threats() {
+            // The rows of threats are too many for the cache. Once it has a row's start, the CPU foresees the rest.
             let first_row = self.threat_weights.as_ptr();
-            // The rows of threats are too many for the cache, and too short for the CPU to foresee.
-            let prefetch = |row: u16| {
-                for line in 0..PREFETCHED_LINES {
-                    simd::prefetch(first_row.wrapping_add(usize::from(row) * self.threat_blocks + 2 * line));
-                }
-            };
-            added.find_threats(views, after, before, prefetch);
-            removed.find_threats(views, before, after, prefetch);
+            let prefetch =
+                |row: u16| simd::prefetch(first_row.wrapping_add(usize::from(row) * self.threat_blocks));
+            change.find_threats(isa, views, difference, prefetch);
         }
     }
 
@@ -124,25 +122,29 @@ impl Network {
         isa.apart(
             #[inline(always)]
             || match self.tile.min(I::TILE) {
-                8.. => self.update_by_tiles::<8, N>(isa, after, before, change, view),
-                4.. => self.update_by_tiles::<4, N>(isa, after, before, change, view),
-                _ => self.update_by_tiles::<1, N>(isa, after, before, change, view),
+                // The built-in shape, as a single tile.
+                _ if I::TILE >= 24 && (self.blocks, self.threat_blocks) == (24, 16) => {
+                    self.update_by_tiles::<24, 16, N>(isa, after, before, change, view);
+                }
+                8.. => self.update_by_tiles::<8, 8, N>(isa, after, before, change, view),
+                4.. => self.update_by_tiles::<4, 4, N>(isa, after, before, change, view),
+                _ => self.update_by_tiles::<1, 1, N>(isa, after, before, change, view),
             },
         );
     }
 
     #[inline(always)]
-    fn update_by_tiles<const TILE: usize, const N: usize>(
+    fn update_by_tiles<const TILE: usize, const THREAT_TILE: usize, const N: usize>(
         &self,
         isa: impl Isa,
         after: &mut [Block],
         before: &[Block],
-        [added, removed]: &Change<N>,
+        Change([added, removed]): &Change<N>,
         view: usize,
     ) {
-        let (tiles, threat_tiles) = (self.blocks / TILE, self.threat_blocks / TILE);
+        let (tiles, threat_tiles) = (self.blocks / TILE, self.threat_blocks / THREAT_TILE);
         let (pieces, threats) =
-            (self.feature_weights.as_chunks::<TILE>().0, self.threat_weights.as_chunks::<TILE>().0);
+            (self.feature_weights.as_chunks::<TILE>().0, self.threat_weights.as_chunks::<THREAT_TILE>().0);
         let (after, before) = (&mut after.as_chunks_mut().0[..tiles], &before.as_chunks().0[..tiles]);
         for tile in 0..tiles {
             let mut sums: [Block; TILE] = before[tile];
@@ -160,12 +162,12 @@ impl Network {
             }
             if tile < threat_tiles {
                 for row in added.threats.iter().map(threat_row) {
-                    for block in 0..TILE {
+                    for block in 0..THREAT_TILE {
                         sums[block] = isa.add(sums[block], isa.widen(&row[block]));
                     }
                 }
                 for row in removed.threats.iter().map(threat_row) {
-                    for block in 0..TILE {
+                    for block in 0..THREAT_TILE {
                         sums[block] = isa.sub(sums[block], isa.widen(&row[block]));
                     }
                 }

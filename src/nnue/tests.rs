@@ -97,7 +97,8 @@ fn lazy_updates_equal_a_recompute_at_every_level() {
     let moves = || games.iter().flat_map(Game::moves);
     assert!(moves().any(|mv| mv.is_castling()) && moves().any(|mv| mv.kind() == MoveKind::EN_PASSANT));
     // Whole tiles and single blocks, with threats and without.
-    for weights in [Weights::random(64, 0, 60), Weights::random(448, 288, 40)] {
+    for (width, threat_width, spread) in [(64, 0, 60), (448, 288, 40), (768, 512, 30)] {
+        let weights = Weights::random(width, threat_width, spread);
         for level in CpuLevel::available() {
             let mut evaluator = evaluator(&weights, 200);
             for game in &games {

@@ -24,7 +24,7 @@ pub trait Isa: Copy + Send + Sync + 'static {
     type Sums: Pod;
 
     /// The most blocks that a kernel should hold at once. More would spill from the registers.
-    const TILE: usize = 8;
+    const TILE: usize = 4;
 
     /// Runs `body`, which must be `#[inline(always)]`, compiled for this level.
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
@@ -64,6 +64,12 @@ pub trait Isa: Copy + Send + Sync + 'static {
             }
         }
         sums
+    }
+
+    /// A bit for each value that is not zero.
+    #[inline(always)]
+    fn nonzero_lanes(self, [a, b, c, d]: [u64; 4]) -> u32 {
+        u32::from(a != 0) | u32::from(b != 0) << 1 | u32::from(c != 0) << 2 | u32::from(d != 0) << 3
     }
 
     /// The largest of the values less `base`, or zero if there are none.

@@ -146,6 +146,16 @@ mod tests {
     }
 
     #[test]
+    fn every_level_finds_the_lanes_that_are_not_zero() {
+        for (lanes, bit) in (0..16).flat_map(|lanes| [0, 31, 32, 63].map(|bit| (lanes, bit))) {
+            let values = [0, 1, 2, 3].map(|lane| u64::from(lanes >> lane & 1) << bit);
+            for level in CpuLevel::available() {
+                assert_eq!(with_isa!(level, |isa| isa.nonzero_lanes(values)), lanes, "{}", level.name());
+            }
+        }
+    }
+
+    #[test]
     fn every_level_finds_the_largest_difference() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for count in (0..5).cycle().take(200) {

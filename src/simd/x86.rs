@@ -108,6 +108,14 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn nonzero_lanes(self, values: [u64; 4]) -> u32 {
+        // SAFETY: the token proves AVX2.
+        0b1111
+            ^ unsafe { _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(cast(values), _mm256_setzero_si256()))) }
+                as u32
+    }
+
+    #[inline(always)]
     fn max_difference(self, groups: &[[u32; 16]], base: u32) -> u32 {
         let (mut largest, base): (__m256i, _) = (cast([0; 8]), cast([base; 8]));
         for &group in groups {
@@ -122,6 +130,8 @@ impl Isa for Avx2 {
 
 impl Isa for Avx512 {
     type Sums = __m512i;
+
+    const TILE: usize = 24;
 
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
@@ -182,6 +192,12 @@ impl Isa for Avx512 {
     fn add_dot_products(self, sums: [i32; 16], inputs: [u8; 4], weights: &[[i8; 4]; 16]) -> [i32; 16] {
         // SAFETY: the token proves AVX-512 VNNI.
         cast(unsafe { _mm512_dpbusd_epi32(cast(sums), _mm512_set1_epi32(cast(inputs)), cast(*weights)) })
+    }
+
+    #[inline(always)]
+    fn nonzero_lanes(self, values: [u64; 4]) -> u32 {
+        // SAFETY: the token proves AVX-512 VL.
+        unsafe { _mm256_test_epi64_mask(cast(values), cast(values)) }.into()
     }
 
     #[inline(always)]

@@ -70,14 +70,24 @@ impl Board {
     pub(super) fn piece_on(&self, square: Square) -> Piece {
         self.mailbox[square].unwrap_or(Piece::WhitePawn)
     }
+}
 
-    /// The squares whose contents differ.
+/// How two boards differ.
+pub struct Difference<'a> {
+    /// The later one first.
+    pub(super) boards: [&'a Board; 2],
+    /// Those whose contents differ.
+    pub(super) squares: Bitboard,
+}
+
+impl<'a> Difference<'a> {
+    /// From `before` to `after`.
     #[inline(always)]
-    pub(super) fn difference(&self, other: &Self) -> Bitboard {
-        let mut squares = self.by_color[Color::White] ^ other.by_color[Color::White];
+    pub fn new(after: &'a Board, before: &'a Board) -> Self {
+        let mut squares = after.by_color[Color::White] ^ before.by_color[Color::White];
         for kind in PieceKind::ALL {
-            squares |= self.by_kind[kind] ^ other.by_kind[kind];
+            squares |= after.by_kind[kind] ^ before.by_kind[kind];
         }
-        squares
+        Self { boards: [after, before], squares }
     }
 }

@@ -1,7 +1,7 @@
 //! The network's inputs, with a file for each kind. The engine and the trainer both find them here.
 //!
-//! Each kind is found as the inputs that one board has and another lacks. So no kind of move is a special case, and
-//! against the empty board they are all the inputs of a position.
+//! Each kind is found from the difference between two boards. So no kind of move is a special case, and against the
+//! empty board all the inputs of a position come on.
 
 mod board;
 mod pawn_pairs;
@@ -11,8 +11,9 @@ mod threats;
 
 use arrayvec::ArrayVec;
 
-pub use self::board::Board;
+pub use self::board::{Board, Difference};
 use super::shape::View;
+use crate::simd::Isa;
 
 /// The rows of the threat weights. Pawn pairs feed the same neurons as threats, so their rows follow in that table.
 pub const THREAT_ROWS: usize = threats::ROWS + pawn_pairs::ROWS;
@@ -26,36 +27,47 @@ pub struct Inputs<const N: usize> {
     pub threats: ArrayVec<[u16; N], { threats::MAX_ACTIVE + pawn_pairs::MAX_ACTIVE }>,
 }
 
-/// The inputs that come on, and those that go off, from one board to another.
-pub type Change<const N: usize> = [Inputs<N>; 2];
+/// The inputs that come on, and those that go off: those of each board of a [`Difference`] that the other lacks.
+#[derive(Default)]
+pub struct Change<const N: usize>(pub [Inputs<N>; 2]);
 
-impl<const N: usize> Inputs<N> {
-    /// Adds the pieces that `board` has and `other` lacks.
+impl<const N: usize> Change<N> {
+    /// Adds the pieces.
     #[inline(always)]
-    pub fn find_pieces(&mut self, views: [View; N], board: &Board, other: &Board) {
-        for piece in pieces::gained(board, other) {
-            self.pieces.push(rows(views, piece));
+    pub fn find_pieces(&mut self, views: [View; N], difference: &Difference) {
+        for (inputs, board) in self.0.iter_mut().zip(difference.boards) {
+            for piece in pieces::on(board, difference.squares) {
+                inputs.pieces.push(rows(views, piece));
+            }
         }
     }
 
-    /// The same for threats and pawn pairs. `on_found` gets each row at once, in time to prefetch it.
+    /// Adds the pawn pairs and threats. `on_found` gets each row at once, in time to prefetch it.
     #[inline(always)]
-    pub fn find_threats(&mut self, views: [View; N], board: &Board, other: &Board, on_found: impl Fn(u16)) {
-        let mut add = |rows: [u16; N]| {
+    pub fn find_threats(
+        &mut self,
+        isa: impl Isa,
+        views: [View; N],
+        difference: &Difference,
+        on_found: impl Fn(u16),
+    ) {
+        let mut add = |board: usize, rows: [u16; N]| {
             rows.into_iter().for_each(&on_found);
-            self.threats.push(rows);
+            self.0[board].threats.push(rows);
         };
-        threats::for_each_gained(
-            board,
-            other,
+        for board in 0..2 {
+            pawn_pairs::for_each_touching(
+                difference.boards[board],
+                difference.squares,
+                #[inline(always)]
+                |pair| add(board, rows(views, pair)),
+            );
+        }
+        threats::for_each_changed(
+            isa,
+            difference,
             #[inline(always)]
-            |threat| add(rows(views, threat)),
-        );
-        pawn_pairs::for_each_gained(
-            board,
-            other,
-            #[inline(always)]
-            |pair| add(rows(views, pair)),
+            |board, threat| add(board, rows(views, threat)),
         );
     }
 }

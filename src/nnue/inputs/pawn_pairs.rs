@@ -26,11 +26,11 @@ impl Input for PawnPair {
     }
 }
 
-/// Visits the pairs that `board` has and `other` lacks.
+/// Visits the pairs with a pawn on one of `squares`.
 #[inline(always)]
-pub fn for_each_gained(board: &Board, other: &Board, mut visit: impl FnMut(PawnPair)) {
+pub fn for_each_touching(board: &Board, squares: Bitboard, mut visit: impl FnMut(PawnPair)) {
     let mut partners = board.pawns();
-    for square in board.difference(other) & board.pawns() {
+    for square in squares & board.pawns() {
         partners ^= Bitboard::of(square);
         for partner in partners & NEAR_FILES[usize::from(square.file())] {
             visit(PawnPair([(board.piece_on(square), square), (board.piece_on(partner), partner)]));

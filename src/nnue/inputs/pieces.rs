@@ -2,7 +2,7 @@
 
 use super::{Board, Input};
 use crate::{
-    chess::{Piece, Square},
+    chess::{Bitboard, Piece, Square},
     nnue::shape::View,
 };
 
@@ -15,8 +15,8 @@ impl Input for (Piece, Square) {
     }
 }
 
-/// The pieces that `board` has and `other` lacks.
+/// The pieces on some squares.
 #[inline(always)]
-pub fn gained(board: &Board, other: &Board) -> impl Iterator<Item = (Piece, Square)> {
-    (board.difference(other) & board.occupied()).into_iter().map(|square| (board.piece_on(square), square))
+pub fn on(board: &Board, squares: Bitboard) -> impl Iterator<Item = (Piece, Square)> {
+    (squares & board.occupied()).into_iter().map(|square| (board.piece_on(square), square))
 }

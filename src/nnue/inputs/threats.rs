@@ -1,13 +1,14 @@
 //! Threat inputs: one for each piece, for each kind and colour of piece that attacks or defends it.
 
-use super::{Board, Input, setwise};
+use super::{Board, Difference, Input, setwise};
 use crate::{
     chess::{
-        Color, Piece,
+        Bitboard, Color, Piece,
         PieceKind::{self, Bishop, King, Knight, Queen, Rook},
         Square, attacks,
     },
     nnue::shape::View,
+    simd::Isa,
 };
 
 /// Any piece but a king, on any square.
@@ -66,21 +67,30 @@ impl Board {
     }
 }
 
-/// Visits the threats that `board` has and `other` lacks.
+/// Visits the threats that one board has and the other lacks, each with the index of its board.
 #[inline(always)]
-pub fn for_each_gained(board: &Board, other: &Board, mut visit: impl FnMut(Threat)) {
-    let changed = board.difference(other);
-    let (mut victims, mut attackers) = (board.threats, 0u32);
-    for attacker in Piece::ALL {
-        victims[attacker] &= changed | !other.threats[attacker];
-        attackers |= u32::from(victims[attacker].any()) << attacker.index();
+pub fn for_each_changed(isa: impl Isa, difference: &Difference, mut visit: impl FnMut(usize, Threat)) {
+    // A set of victims for each board and attacker, and a bit for each set that has any.
+    const SETS_PER_BOARD: usize = Piece::COUNT.next_power_of_two();
+    let (Difference { boards, squares }, mut victims, mut pending) = (difference, [0; 2 * SETS_PER_BOARD], 0);
+    for board in 0..2 {
+        for first in [0, 4, 8] {
+            let (mut four, set) = ([0; 4], board * SETS_PER_BOARD + first);
+            for (attacker, victims) in (first..).zip(&mut four) {
+                *victims =
+                    (boards[board].threats[attacker] & (*squares | !boards[1 - board].threats[attacker])).0;
+            }
+            victims[set..][..4].copy_from_slice(&four);
+            pending |= isa.nonzero_lanes(four) << set;
+        }
     }
-    // One loop for all attackers, as the CPU would mispredict the end of each one's own.
-    while attackers != 0 {
-        let attacker = attackers.trailing_zeros() as usize;
-        let square = victims[attacker].lowest();
-        victims[attacker].0 &= victims[attacker].0 - 1;
-        attackers ^= u32::from(victims[attacker].is_empty()) << attacker;
-        visit(Threat { attacker, victim: board.piece_on(square), square });
+    // One loop for all sets, as the CPU would mispredict the end of each one's own.
+    while pending != 0 {
+        let set = pending.trailing_zeros() as usize;
+        let (board, attacker, square) =
+            (set / SETS_PER_BOARD, set % SETS_PER_BOARD, Bitboard(victims[set]).lowest());
+        victims[set] &= victims[set] - 1;
+        pending ^= u32::from(victims[set] == 0) << set;
+        visit(board, Threat { attacker, victim: boards[board].piece_on(square), square });
     }
 }

@@ -1,5 +1,7 @@
 //! Endings whose result is known. The network sees a win wherever there is more material, and no way to the mate.
 
+use std::hint::select_unpredictable;
+
 use super::kpk;
 use crate::{
     chess::{Bitboard, Color, PieceKind, Position, Square, attacks},
@@ -23,7 +25,7 @@ pub fn evaluate(position: &Position, estimate: i32) -> Option<i32> {
         (true, false) => against_bare_king(position, us),
         (false, _) => against_bare_king(position, !us).map(|score| -score),
     };
-    let leader = if estimate > 0 { us } else { !us };
+    let leader = select_unpredictable(estimate > 0, us, !us);
     if known.is_none() && cannot_win(position, leader) { Some(score::DRAW) } else { known }
 }
 

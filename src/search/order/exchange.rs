@@ -1,5 +1,7 @@
 //! Static exchange evaluation: what a move wins or loses if both sides keep capturing on its square.
 
+use std::hint::select_unpredictable;
+
 use crate::chess::{Bitboard, Move, PieceKind, Position, attacks};
 
 /// What a piece counts for in an exchange.
@@ -57,13 +59,12 @@ pub fn reaches(position: &Position, threats: Bitboard, mv: Move, threshold: i32)
 
 #[inline(always)]
 fn cheapest(position: &Position, pieces: Bitboard) -> Option<(PieceKind, Bitboard)> {
-    if pieces.is_empty() {
-        return None;
+    // The CPU could not guess where a loop from the pawns up would end.
+    let mut cheapest = PieceKind::King;
+    for kind in PieceKind::ALL.into_iter().rev() {
+        cheapest = select_unpredictable((pieces & position.kind(kind)).any(), kind, cheapest);
     }
-    PieceKind::ALL
-        .into_iter()
-        .map(|kind| (kind, pieces & position.kind(kind)))
-        .find(|(_, pieces)| pieces.any())
+    pieces.any().then_some((cheapest, pieces & position.kind(cheapest)))
 }
 
 #[cfg(test)]

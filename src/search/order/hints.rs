@@ -1,21 +1,16 @@
 //! What the board itself says about quiet moves, before any history does.
 
-use std::hint::cold_path;
-
-use super::exchange;
 use crate::{
     chess::{
         Bitboard, Color, Move, Piece,
         PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook},
-        Position, attacks,
+        Position, Square, attacks,
     },
     search::params,
 };
 
-/// Sets of squares, most of them for each kind of piece.
+/// Sets of squares, for each kind of piece.
 pub struct Hints {
-    /// All that the opponent attacks.
-    threats: Bitboard,
     /// Its [`checking_squares`].
     checks: [Bitboard; PieceKind::COUNT],
     /// Where a cheaper piece attacks it.
@@ -26,7 +21,7 @@ pub struct Hints {
 
 impl Hints {
     #[inline(always)]
-    pub fn new(position: &Position, threats: Bitboard) -> Self {
+    pub fn new(position: &Position) -> Self {
         let (them, none) = (!position.side_to_move(), Bitboard::EMPTY);
         let theirs = |kind| position.pieces(them, kind);
         let (knights, bishops, rooks, queens) = (theirs(Knight), theirs(Bishop), theirs(Rook), theirs(Queen));
@@ -34,7 +29,6 @@ impl Hints {
         let by_minors = by_pawns | reach(position, Knight, knights) | reach(position, Bishop, bishops);
         let by_rooks = by_minors | reach(position, Rook, rooks);
         Self {
-            threats,
             checks: checking_squares(position),
             dangers: [none, by_pawns, by_pawns, by_minors, by_rooks, none],
             assaults: [
@@ -48,21 +42,31 @@ impl Hints {
         }
     }
 
-    /// A bonus for a check that loses nothing, for leaving a square of danger, and for attacking a dearer piece.
-    /// With it comes whether the move checks at all.
     #[inline(always)]
-    pub fn judge(&self, position: &Position, mv: Move) -> (i32, bool) {
-        let kind = position.moved_piece(mv).kind();
-        let danger = |square| i32::from(self.dangers[kind].contains(square));
-        let mut bonus = escape_bonus(kind) * (danger(mv.from()) - danger(mv.to()))
-            + params::order_attack_bonus() * i32::from(self.assaults[kind].contains(mv.to()));
-        let is_check = self.checks[kind].contains(mv.to());
-        if is_check {
-            cold_path();
-            let is_safe = exchange::reaches(position, self.threats, mv, 0);
-            bonus += params::order_safe_check_bonus() * i32::from(is_safe);
+    pub fn of(&self, kind: PieceKind) -> PieceHints {
+        PieceHints {
+            checks: self.checks[kind],
+            dangers: self.dangers[kind],
+            assaults: self.assaults[kind],
+            escape_bonus: escape_bonus(kind),
         }
-        (bonus, is_check)
+    }
+}
+
+/// The [`Hints`] for one kind of piece.
+pub struct PieceHints {
+    pub checks: Bitboard,
+    dangers: Bitboard,
+    assaults: Bitboard,
+    escape_bonus: i32,
+}
+
+impl PieceHints {
+    /// For leaving a square of danger, and for attacking a dearer piece.
+    #[inline(always)]
+    pub fn bonus(&self, from: Square, to: Square) -> i32 {
+        let danger = |square| self.escape_bonus * i32::from(self.dangers.contains(square));
+        danger(from) - danger(to) + params::order_attack_bonus() * i32::from(self.assaults.contains(to))
     }
 }
 
@@ -104,28 +108,4 @@ fn checking_squares(position: &Position) -> [Bitboard; PieceKind::COUNT] {
         diagonal | straight,
         Bitboard::EMPTY,
     ]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chess::Variant;
-
-    #[test]
-    fn escapes_attacks_and_safe_checks_come_early_and_moves_into_danger_late() {
-        let (escape, attack) = (params::order_escape_bonus(), params::order_attack_bonus());
-        for (fen, mv, expected) in [
-            ("7k/8/8/3r4/8/8/8/K2Q4 w - -", "d1e2", 2 * escape),
-            ("7k/8/8/3r4/8/8/8/K3Q3 w - -", "e1d2", -2 * escape),
-            ("7k/8/8/3r4/8/8/8/KN6 w - -", "b1c3", attack),
-            ("7k/8/8/2nr4/8/8/4P3/K7 w - -", "e2e4", attack),
-            ("7k/8/8/3r1p2/8/8/4P3/K7 w - -", "e2e4", 0),
-            ("7k/8/8/8/8/8/8/K3R3 w - -", "e1e8", params::order_safe_check_bonus()),
-            ("7k/r7/8/8/8/8/8/1K2R3 w - -", "e1e7", 0),
-        ] {
-            let position = Position::from_fen(fen, Variant::Standard).unwrap();
-            let mv = position.parse_uci(mv, Variant::Standard).unwrap();
-            assert_eq!(Hints::new(&position, position.threats()).judge(&position, mv).0, expected, "{fen}");
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::{
-    chess::{Bitboard, Color, Move, Piece, PieceKind, Position},
+    chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Square},
     search::params,
     simd,
 };
@@ -24,7 +24,12 @@ impl Arrival {
     /// No real move is the default, which is a white pawn arriving on a1.
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self((position.moved_piece(mv).index() * 64 + mv.to().index()) as u16)
+        Self::new(position.moved_piece(mv), mv.to())
+    }
+
+    #[inline(always)]
+    fn new(piece: Piece, to: Square) -> Self {
+        Self((piece.index() * 64 + to.index()) as u16)
     }
 
     #[inline(always)]
@@ -85,12 +90,14 @@ pub struct Context {
 }
 
 type ByArrival<T> = [T; Arrival::COUNT];
+/// By whether each of a move's two squares is attacked, and then by the squares.
+type Butterfly = [[[Counter; Square::COUNT]; Square::COUNT]; 4];
 
 #[derive(Zeroable)]
 #[repr(align(64))]
 pub struct History {
-    /// Butterfly history: by side, whether each of the two squares is attacked, and the squares.
-    main: [[[Counter; 64 * 64]; 4]; Color::COUNT],
+    /// Butterfly history: by side.
+    main: [Butterfly; Color::COUNT],
     /// Continuation history: by an earlier move. Its colour tells a reply from a follow-up.
     continuation: [ByArrival<Counter>; Continuation::COUNT],
     /// Pawn history: by pawn structure.
@@ -105,7 +112,7 @@ impl History {
     pub fn fade(&mut self) {
         // In 65,536ths, which vectors of 16 bits can multiply by.
         let lost = i32::from(((100 - params::history_kept_percent()) * 65_536 / 100) as i16);
-        for counter in self.main.as_flattened_mut().as_flattened_mut() {
+        for counter in self.main.as_flattened_mut().as_flattened_mut().as_flattened_mut() {
             counter.0 -= ((counter.get() * lost) >> 16) as i16;
         }
     }
@@ -160,23 +167,25 @@ impl History {
 
     #[inline(always)]
     pub fn update_main(&mut self, mover: Color, context: &Context, mv: Move, bonus: i32) {
-        self.main[mover][threat_index(context.threats, mv)][squares_index(mv)].add(bonus);
+        let (from, to) = (mv.from(), mv.to());
+        self.main[mover][threat_index(context.threats, from, to)][from][to].add(bonus);
     }
 }
 
 /// The parts of the histories that speak of one node's quiet moves, looked up once for all of them.
+#[derive(Clone, Copy)]
 pub struct QuietHistory<'a> {
     threats: Bitboard,
-    main: &'a [[Counter; 64 * 64]; 4],
+    main: &'a Butterfly,
     continuations: Continuations<'a>,
     pawn: &'a ByArrival<Counter>,
 }
 
 impl QuietHistory<'_> {
     #[inline(always)]
-    pub fn get(&self, position: &Position, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv);
-        self.main[threat_index(self.threats, mv)][squares_index(mv)].get()
+    pub fn get(&self, piece: Piece, from: Square, to: Square) -> i32 {
+        let arrival = Arrival::new(piece, to);
+        self.main[threat_index(self.threats, from, to)][from][to].get()
             + self.continuations.get(arrival)
             + (self.pawn[arrival.index()].get() >> 1)
     }
@@ -195,6 +204,7 @@ impl QuietHistory<'_> {
 }
 
 /// The continuation history after each of a context's earlier moves.
+#[derive(Clone, Copy)]
 struct Continuations<'a>([&'a ByArrival<Counter>; CONTINUATION_PLIES.len()]);
 
 impl Continuations<'_> {
@@ -219,14 +229,8 @@ pub fn penalty(depth: i32) -> i32 {
 }
 
 #[inline(always)]
-fn threat_index(threats: Bitboard, mv: Move) -> usize {
-    usize::from(threats.contains(mv.from())) * 2 + usize::from(threats.contains(mv.to()))
-}
-
-/// The moves of one piece lie together, and so share cache lines.
-#[inline(always)]
-fn squares_index(mv: Move) -> usize {
-    mv.from().index() * 64 + mv.to().index()
+fn threat_index(threats: Bitboard, from: Square, to: Square) -> usize {
+    usize::from(threats.contains(from)) * 2 + usize::from(threats.contains(to))
 }
 
 #[inline(always)]

@@ -4,4 +4,5 @@ pub mod exchange;
 pub mod hints;
 pub mod history;
 pub mod picker;
+mod quiets;
 mod ranking;

@@ -4,12 +4,12 @@ use arrayvec::ArrayVec;
 
 use super::{
     exchange,
-    hints::Hints,
     history::{Context, History},
+    quiets,
     ranking::Ranking,
 };
 use crate::{
-    chess::{MAX_MOVES, Move, PieceKind, Position, Stage},
+    chess::{Each, MAX_MOVES, Move, PieceKind, Position, Stage},
     search::params,
     simd::Isa,
 };
@@ -110,11 +110,15 @@ impl Picker {
     ) -> Option<Move> {
         if self.phase == Phase::GenerateNoisy {
             self.phase = Phase::GoodNoisy;
-            self.generate(position, Stage::Noisy, context);
-            self.ranking.rank(
-                #[inline(always)]
-                |mv| (noisy_score(position, history, context, mv), false),
+            position.generate_under(
+                context.threats,
+                Stage::Noisy,
+                Each(
+                    #[inline(always)]
+                    |mv| self.ranking.push(mv, noisy_score(position, history, context, mv), false),
+                ),
             );
+            self.ranking.close();
         }
         if self.phase == Phase::GoodNoisy {
             if let Some(mv) = self.next_good_noisy(isa, position, history, context) {
@@ -122,17 +126,12 @@ impl Picker {
             }
             self.phase = Phase::Quiet;
             if self.wants_quiets {
-                let history = history.of_quiets(position, context);
-                history.prefetch(position.side_to_move());
-                let hints = Hints::new(position, context.threats);
-                self.generate(position, Stage::Quiet, context);
-                self.ranking.rank(
+                self.ranking.clear();
+                isa.enter(
                     #[inline(always)]
-                    |mv| {
-                        let (bonus, is_check) = hints.judge(position, mv);
-                        (history.get(position, mv) + bonus, is_check)
-                    },
+                    || quiets::rank(isa, position, history, context, &mut self.ranking),
                 );
+                self.ranking.close();
             }
         }
         if self.phase == Phase::Quiet {
@@ -145,17 +144,6 @@ impl Picker {
         }
         self.bad_noisy_tried += 1;
         self.bad_noisy.get(self.bad_noisy_tried - 1).copied()
-    }
-
-    #[inline(always)]
-    fn generate(&mut self, position: &Position, stage: Stage, context: &Context) {
-        self.ranking.clear();
-        position.for_each_move_under(
-            context.threats,
-            stage,
-            #[inline(always)]
-            |mv| self.ranking.push(mv),
-        );
     }
 
     #[inline(always)]

@@ -29,25 +29,22 @@ impl Ranking {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.upcoming = 0;
     }
 
+    /// The score is within 2^17.
     #[inline(always)]
-    pub fn push(&mut self, mv: Move) {
-        self.entries.push(mv.bits().into());
+    pub fn push(&mut self, mv: Move, score: i32, is_check: bool) {
+        debug_assert!(score.abs() < 1 << 17);
+        let entry =
+            ((score + (1 << 17)) as u32 >> 3 << 17) | (u32::from(is_check) * IS_CHECK) | u32::from(mv.bits());
+        self.entries.push(entry);
+        self.upcoming = self.upcoming.max(entry);
     }
 
-    /// Called once, when all moves are in. `judge` gives a move's score, within 2^17, and whether it checks.
+    /// Called once, when all moves are in.
     #[inline(always)]
-    pub fn rank(&mut self, judge: impl Fn(Move) -> (i32, bool)) {
-        let mut best = 0;
-        for entry in &mut self.entries {
-            let Some(mv) = Move::from_bits(*entry as u16) else { continue };
-            let (score, is_check) = judge(mv);
-            debug_assert!(score.abs() < 1 << 17);
-            *entry |= ((score + (1 << 17)) as u32 >> 3 << 17) | (u32::from(is_check) * IS_CHECK);
-            best = best.max(*entry);
-        }
-        self.upcoming = best;
+    pub fn close(&mut self) {
         self.entries.try_extend_from_slice(&[0; GROUP]).expect("there is room for a group");
     }
 
@@ -78,6 +75,12 @@ impl Ranking {
         self.select(isa);
     }
 
+    #[cfg(test)]
+    pub fn score_of(&self, mv: Move) -> Option<i32> {
+        let entry = self.entries.iter().find(|&&entry| entry as u16 == mv.bits())?;
+        Some((entry >> 17 << 3) as i32 - (1 << 17))
+    }
+
     #[inline(always)]
     fn select(&mut self, isa: impl Isa) {
         // Subtraction wraps the entries that are left, and the zeros, round to the top.
@@ -96,8 +99,8 @@ mod tests {
         for count in [0, 1, GROUP - 1, GROUP, GROUP + 1, MAX_MOVES] {
             let mut moves: Vec<_> = (1..=count as u16).filter_map(Move::from_bits).collect();
             let mut ranking = Ranking::new();
-            moves.iter().for_each(|&mv| ranking.push(mv));
-            ranking.rank(|mv| (score(mv), false));
+            moves.iter().for_each(|&mv| ranking.push(mv, score(mv), false));
+            ranking.close();
             let mut take_best = || with_isa!(CpuLevel::best(), |isa| ranking.take_best(isa));
             moves.sort_by_key(|&mv| -score(mv));
             assert_eq!(Vec::from_iter(std::iter::from_fn(&mut take_best)), moves);

@@ -23,6 +23,8 @@ pub struct Path {
     was_repeated: [bool; HISTORY + 1],
     /// How far back a repetition could lie: to a capture, a pawn move, a pass or the start of the game.
     reversible_plies: [u8; PLIES],
+    /// A Bloom filter of the keys that far back. Most nodes thus skip a loop whose length the CPU cannot guess.
+    earlier_keys: [u64; PLIES],
     /// Part of the table key for as long as a position from before the root could be repeated.
     history_key: u64,
     cuckoo: &'static Cuckoo,
@@ -40,6 +42,7 @@ impl Path {
             keys: [0; _],
             was_repeated: [false; _],
             reversible_plies: [reach as u8; PLIES],
+            earlier_keys: [0; _],
             history_key: 0,
             cuckoo: Cuckoo::get(),
         };
@@ -48,6 +51,8 @@ impl Path {
             path.was_repeated[index] = path.keys[..index].contains(&position.key());
             path.keys[index] = position.key();
         }
+        path.earlier_keys[0] =
+            recent[..reach].iter().fold(0, |all, position| all | filter_bits(position.key()));
         path.history_key = if is_analysis { path.repeated_key() } else { 0 };
         path
     }
@@ -99,6 +104,9 @@ impl Path {
     fn record(&mut self, reversible_plies: usize) {
         self.keys[HISTORY + self.ply()] = self.position().key();
         self.reversible_plies[self.ply()] = reversible_plies as u8;
+        let earlier =
+            self.earlier_keys[usize::from(self.ply.wrapping_sub(1))] | filter_bits(self.key_before(1));
+        self.earlier_keys[self.ply()] = select_unpredictable(reversible_plies > 0, earlier, 0);
     }
 
     /// Whether the position is drawn by repetition, the fifty-move rule or material. Mate outranks the count.
@@ -108,14 +116,20 @@ impl Path {
         if position.halfmove_clock() >= 100 {
             return !position.is_checkmate();
         }
+        let may_repeat = filter_bits(position.key()) & !self.earlier_keys[self.ply()] == 0;
+        may_repeat && self.is_repetition() || position.has_insufficient_material()
+    }
+
+    #[inline(always)]
+    fn is_repetition(&self) -> bool {
         let mut distance = 4;
         while distance <= self.reach() {
-            if self.key_before(distance) == position.key() && self.is_drawn_by_repeating(distance) {
+            if self.key_before(distance) == self.position().key() && self.is_drawn_by_repeating(distance) {
                 return true;
             }
             distance += 2;
         }
-        position.has_insufficient_material()
+        false
     }
 
     /// Upcoming repetition: whether the mover has a move back into a position whose repetition draws.
@@ -188,6 +202,11 @@ impl Path {
         let count = select_unpredictable(piece.kind() == PieceKind::Pawn, 0, position.halfmove_clock() + 1);
         key ^ select_unpredictable(victim.is_some(), capture, fifty_moves::key(count))
     }
+}
+
+#[inline(always)]
+fn filter_bits(key: u64) -> u64 {
+    1 << (key % 64) | 1 << (key >> 58)
 }
 
 /// A position's key in the transposition table.

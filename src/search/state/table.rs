@@ -3,9 +3,12 @@
 //! A slot is a 64-bit payload and a 16-bit tag, each a relaxed atomic. The tag is key bits XOR a fold of the
 //! payload, so a slot that two threads wrote half each nearly always reads as a miss.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU16, AtomicU64, Ordering::Relaxed},
+use std::{
+    hint::select_unpredictable,
+    sync::{
+        Arc,
+        atomic::{AtomicU16, AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use bytemuck::Zeroable;
@@ -141,15 +144,17 @@ impl Cluster {
         }
     }
 
+    /// With no branch for each slot, as the CPU cannot guess which one matches.
     #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, Payload)> {
-        for slot in 0..SLOTS {
-            let payload = Payload(self.payloads[slot].load(Relaxed));
-            if self.tags[slot].load(Relaxed) == payload.tag(key) && payload.0 != 0 {
-                return Some((slot, payload));
-            }
+        let (mut found_slot, mut found) = (0, 0);
+        for slot in (0..SLOTS).rev() {
+            let payload = self.payloads[slot].load(Relaxed);
+            let is_match = self.tags[slot].load(Relaxed) == Payload(payload).tag(key);
+            found_slot = select_unpredictable(is_match, slot, found_slot);
+            found = select_unpredictable(is_match, payload, found);
         }
-        None
+        (found != 0).then_some((found_slot, Payload(found)))
     }
 
     /// The slot least worth keeping: empty, or else shallow and old.

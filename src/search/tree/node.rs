@@ -298,8 +298,8 @@ impl<I: Isa> Searcher<'_, I> {
     #[inline(always)]
     pub fn is_table_cutoff(&self, node: &Node) -> bool {
         node.entry.decides(node.beta)
-            && node.excluded.is_none()
-            && (node.entry.depth >= node.depth || node.is_proved_by_entry())
+            & node.excluded.is_none()
+            & ((node.entry.depth >= node.depth) | node.is_proved_by_entry())
     }
 
     /// What only a node that searches moves needs: a legal table move, the histories' context, its floor, and a fresh

@@ -111,7 +111,7 @@ impl<I: Isa> Searcher<'_, I> {
         picker.only_noisy_reaching(raised - node.static_eval);
         while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &context) {
             self.prefetch_after(mv);
-            self.make(mv)?;
+            self.make(node, mv)?;
             let mut score = -self.quiescence::<NON_PV>(-raised, 1 - raised)?;
             if score >= raised {
                 score = -self.search::<NON_PV>(-raised, 1 - raised, depth, !node.is_cut)?;

@@ -70,7 +70,7 @@ impl<I: Isa> Searcher<'_, I> {
             if !node.in_check && (self.overlooks(mv) || self.prune_capture(&mut node, mv)) {
                 continue;
             }
-            self.make(mv)?;
+            self.make(&node, mv)?;
             let score = -self.quiescence::<IS_PV>(-node.beta, -node.alpha)?;
             self.unmake();
             if node.record(mv, score) && IS_PV {

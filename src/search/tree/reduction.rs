@@ -53,7 +53,8 @@ impl<I: Isa> Searcher<'_, I> {
             reduction -= params::reduction_noisy();
             self.history.noisy(self.position(), &node.context, mv)
         } else {
-            self.history.of_quiets(self.position(), &node.context).get(self.position(), mv)
+            let piece = self.position().moved_piece(mv);
+            self.history.of_quiets(self.position(), &node.context).get(piece, mv.from(), mv.to())
         };
         Candidate { mv, history, base_reduction: reduction - history / params::reduction_history_divisor() }
     }
@@ -72,7 +73,7 @@ impl<I: Isa> Searcher<'_, I> {
         let child_cutoffs = self.frames.at(self.path.ply() + 1).cutoffs;
         let ply = self.ply();
         self.frame().move_count = node.move_count;
-        self.make(candidate.mv)?;
+        self.make(node, candidate.mv)?;
 
         let reduction = reduction::<IS_PV>(node, candidate, self.position().in_check(), child_cutoffs);
         let mut score = alpha + 1;

@@ -4,7 +4,7 @@ use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use arrayvec::ArrayVec;
 
-use super::logarithms::Logarithms;
+use super::{logarithms::Logarithms, node::Node};
 use crate::{
     chess::{Move, Position},
     findings::Filter,
@@ -195,14 +195,19 @@ impl<'a, I: Isa> Searcher<'a, I> {
         Ok(())
     }
 
-    /// Makes a legal move.
+    /// Makes a legal move of a node.
     #[inline(always)]
-    pub fn make(&mut self, mv: Move) -> Searched<()> {
+    pub fn make(&mut self, node: &Node, mv: Move) -> Searched<()> {
         self.count_node()?;
         (self.frame().mv, self.frame().arrival) = (Some(mv), Arrival::of(self.position(), mv));
         self.evaluator.push(self.path.position());
         self.path.make(mv);
         self.corrections.prefetch(self.position(), self.recent_moves());
+        // If no search has tried the move, its position will nearly always be evaluated. Starting on that now fills
+        // the wait for its table entry.
+        if node.entry.depth < i32::from(!mv.is_noisy()) {
+            self.evaluator.catch_up(self.isa, self.path.position());
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use ferz::{
     chess::Color,
-    internals::{self, CpuLevel, FEATURES_PER_BUCKET, Inputs, Isa, Shape, with_isa},
+    internals::{self, Change, CpuLevel, Difference, FEATURES_PER_BUCKET, Inputs, Isa, Shape, with_isa},
 };
 use rayon::prelude::*;
 
@@ -99,7 +99,7 @@ impl Batch {
     pub fn new(shape: &Shape, samples: &[Sample]) -> Self {
         let (sides, inputs) = with_isa!(CpuLevel::best(), |isa| isa.enter(
             #[inline(always)]
-            || find_inputs(shape, samples)
+            || find_inputs(isa, shape, samples)
         ));
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for section in
@@ -124,19 +124,19 @@ impl Batch {
 
 /// The sides in order, and the inputs of all.
 #[inline(always)]
-fn find_inputs(shape: &Shape, samples: &[Sample]) -> (Vec<Side>, Vec<u16>) {
+fn find_inputs(isa: impl Isa, shape: &Shape, samples: &[Sample]) -> (Vec<Side>, Vec<u16>) {
     const USUAL_INPUTS: usize = 180;
     let mut runs = vec![Vec::new(); shape.king_bucket_count() * Side::RUNS_PER_BUCKET];
     let mut inputs = Vec::with_capacity(samples.len() * USUAL_INPUTS);
     for (position, Sample { board, .. }) in (0..).zip(samples) {
         let views = Color::ALL.map(|color| shape.view(color, board.king(color)));
-        let (pieces, none) = (internals::Board::new(board.pieces()), &internals::Board::EMPTY);
-        let mut found = Inputs::default();
-        found.find_pieces(views, &pieces, none);
+        let whole = internals::Board::new(board.pieces());
+        let (difference, mut change) = (Difference::new(&whole, &internals::Board::EMPTY), Change::default());
+        change.find_pieces(views, &difference);
         if shape.threat_width > 0 {
-            found.find_threats(views, &pieces, none, |_| {});
+            change.find_threats(isa, views, &difference, |_| {});
         }
-        let Inputs { pieces, threats } = &found;
+        let Change([Inputs { pieces, threats }, _]) = &change;
         for color in Color::ALL {
             let side = Side {
                 king_bucket: (usize::from(pieces[0][color]) / FEATURES_PER_BUCKET) as u8,

@@ -1,4 +1,4 @@
-use ferz::internals::{Board, FEATURES_PER_BUCKET, Inputs, Weights};
+use ferz::internals::{Board, Change, Difference, FEATURES_PER_BUCKET, Weights};
 
 use rand::RngExt;
 
@@ -75,8 +75,10 @@ fn plain_loss(shape: &Shape, weights: &[f64], samples: &[Sample]) -> f64 {
                 rows.push(feature);
                 rows.extend(layout.factoriser.clone().nth(feature % FEATURES_PER_BUCKET));
             }
-            let mut inputs = Inputs::default();
-            inputs.find_threats([view], &Board::new(sample.board.pieces()), &Board::EMPTY, |_| {});
+            let (board, mut change) = (Board::new(sample.board.pieces()), Change::default());
+            let difference = Difference::new(&board, &Board::EMPTY);
+            with_isa!(CpuLevel::best(), |isa| change.find_threats(isa, [view], &difference, |_| {}));
+            let Change([inputs, _]) = &change;
             for unit in 0..shape.width {
                 let mut sum: f64 = rows.iter().map(|&row| weight(row, unit)).sum();
                 for &[input] in inputs.threats.iter().filter(|_| unit < shape.threat_width) {

@@ -2,7 +2,10 @@
 
 use ferz::{
     chess::{Color, Position, Variant},
-    internals::{ACTIVATION_SCALE, Board, Inputs, MAX_OUTPUT_WEIGHT, OUTPUTS, Shape, THREAT_ROWS, Weights},
+    internals::{
+        ACTIVATION_SCALE, Board, Change, CpuLevel, Difference, MAX_OUTPUT_WEIGHT, OUTPUTS, Shape,
+        THREAT_ROWS, Weights, with_isa,
+    },
 };
 
 use crate::{
@@ -134,9 +137,10 @@ fn accumulator(weights: &Weights, position: &Position, color: Color) -> Vec<i16>
         }
     }
     let (views, board) = ([weights.shape.view(color, position.king(color))], Board::new(position.men()));
-    let (mut inputs, mut sums) = (Inputs::default(), weights.feature_biases.clone());
-    inputs.find_pieces(views, &board, &Board::EMPTY);
-    inputs.find_threats(views, &board, &Board::EMPTY, |_| {});
+    let (difference, mut change) = (Difference::new(&board, &Board::EMPTY), Change::default());
+    change.find_pieces(views, &difference);
+    with_isa!(CpuLevel::best(), |isa| change.find_threats(isa, views, &difference, |_| {}));
+    let (Change([inputs, _]), mut sums) = (&change, weights.feature_biases.clone());
     add(&mut sums, &weights.feature_weights, &inputs.pieces);
     add(&mut sums[..weights.shape.threat_width], &weights.threat_weights, &inputs.threats);
     sums

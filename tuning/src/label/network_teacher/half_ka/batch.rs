@@ -8,7 +8,7 @@ use std::hint::black_box;
 
 use ferz::{
     chess::{Color, Position},
-    internals::{Board, CpuLevel, FEATURES_PER_BUCKET, Inputs, Isa, View, with_isa},
+    internals::{Board, Change, CpuLevel, Difference, FEATURES_PER_BUCKET, Inputs, Isa, View, with_isa},
 };
 
 use super::{
@@ -132,14 +132,14 @@ impl Chain {
     /// Notes the changes that lead to a board, and returns their number.
     #[inline(always)]
     fn follow(&mut self, view: View, board: &Board, piece_square_scores: &[[i32; OUTPUT_BUCKETS]]) -> u8 {
-        let (mut added, mut removed) = (Inputs::default(), Inputs::default());
-        added.find_pieces([view], board, &self.last_board);
-        removed.find_pieces([view], &self.last_board, board);
+        let mut change = Change::default();
+        change.find_pieces([view], &Difference::new(board, &self.last_board));
+        let Change([added, removed]) = &change;
         let count = added.pieces.len().max(removed.pieces.len());
         for index in 0..count {
             let input =
                 |inputs: &Inputs<1>| inputs.pieces.get(index).map_or(0, |&[input]| usize::from(input));
-            let (on, off) = (input(&added), input(&removed));
+            let (on, off) = (input(added), input(removed));
             self.changes.push([(on % FEATURES_PER_BUCKET) as u16, (off % FEATURES_PER_BUCKET) as u16]);
             for (bucket, score) in self.last_piece_square_scores.iter_mut().enumerate() {
                 *score = score
