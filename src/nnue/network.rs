@@ -19,6 +19,8 @@ use crate::{
 
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 256 << 20;
+/// Of the row of a piece. Asking for all of its cache lines is slower.
+const PREFETCHED_LINES: [usize; 8] = [0, 3, 6, 9, 12, 15, 18, 21];
 
 /// A network laid out for evaluation.
 pub struct Network {
@@ -97,7 +99,7 @@ impl Network {
         // The rows of a piece's new square are seldom in the cache, and can arrive while the threats are found.
         for &row in change.0[0].pieces.first().into_iter().flatten() {
             let row = self.feature_weights.as_ptr().wrapping_add(usize::from(row) * self.blocks);
-            (0..8).for_each(|line| simd::prefetch(row.wrapping_add(3 * line)));
+            PREFETCHED_LINES.into_iter().for_each(|line| simd::prefetch(row.wrapping_add(line)));
         }
         if self.has_threats() {
             // The rows of threats are too many for the cache. Once it has a row's start, the CPU foresees the rest.

@@ -89,6 +89,9 @@ macro_rules! with_isa {
 }
 pub(crate) use with_isa;
 
+/// Whether [`prefetch`] does anything.
+pub const CAN_PREFETCH: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+
 /// Asks the CPU to bring what is at an address into its cache. No address is wrong.
 #[inline(always)]
 pub fn prefetch<T>(value: *const T) {

@@ -72,14 +72,16 @@ impl Board {
 pub fn for_each_changed(isa: impl Isa, difference: &Difference, mut visit: impl FnMut(usize, Threat)) {
     // A set of victims for each board and attacker, and a bit for each set that has any.
     const SETS_PER_BOARD: usize = Piece::COUNT.next_power_of_two();
-    let (Difference { boards, squares }, mut victims, mut pending) = (difference, [0; 2 * SETS_PER_BOARD], 0);
+    let Difference { boards, squares } = *difference;
+    let (mut victims, mut pending) = ([0; 2 * SETS_PER_BOARD], 0);
     for board in 0..2 {
+        let (own, other) = (&boards[board].threats, &boards[1 - board].threats);
         for first in [0, 4, 8] {
-            let (mut four, set) = ([0; 4], board * SETS_PER_BOARD + first);
+            let mut four = [0; 4];
             for (attacker, victims) in (first..).zip(&mut four) {
-                *victims =
-                    (boards[board].threats[attacker] & (*squares | !boards[1 - board].threats[attacker])).0;
+                *victims = (own[attacker] & (squares | !other[attacker])).0;
             }
+            let set = board * SETS_PER_BOARD + first;
             victims[set..][..4].copy_from_slice(&four);
             pending |= isa.nonzero_lanes(four) << set;
         }

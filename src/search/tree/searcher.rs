@@ -18,7 +18,7 @@ use crate::{
         state::path::{PLIES, Path},
         threads::worker::Worker,
     },
-    simd::Isa,
+    simd::{CAN_PREFETCH, Isa},
 };
 
 /// Limits are tested after this many nodes, which is well under a millisecond.
@@ -205,7 +205,8 @@ impl<'a, I: Isa> Searcher<'a, I> {
         self.corrections.prefetch(self.position(), self.recent_moves());
         // If no search has tried the move, its position will nearly always be evaluated. Starting on that now fills
         // the wait for its table entry.
-        if node.entry.depth < i32::from(!mv.is_noisy()) {
+        let depth_that_tries_it = if mv.is_noisy() { 0 } else { 1 };
+        if CAN_PREFETCH && node.entry.depth < depth_that_tries_it {
             self.evaluator.catch_up(self.isa, self.path.position());
         }
         Ok(())
