@@ -14,11 +14,11 @@ const LEVELS: [(u32, [u32; 3]); 9] = [
     (600, [22, 900, 102]),
     (800, [41, 735, 82]),
     (1000, [64, 660, 73]),
-    (1500, [200, 320, 27]),
+    (1600, [200, 320, 27]),
     (1900, [480, 253, 18]),
     (2100, [1400, 165, 9]),
     (2300, [4000, 105, 4]),
-    (2750, [16000, 60, 1]),
+    (2600, [7500, 90, 3]),
     (2800, [21000, 52, 0]),
 ];
 
@@ -102,6 +102,6 @@ mod tests {
             levels
                 .is_sorted_by(|a, b| a.nodes <= b.nodes && a.noise >= b.noise && a.blindness >= b.blindness)
         );
-        assert_eq!((Handicap::new(1500, 0).nodes, levels[127].blindness), (LEVELS[3].1[0].into(), 0));
+        assert_eq!((Handicap::new(LEVELS[3].0, 0).nodes, levels[127].blindness), (LEVELS[3].1[0].into(), 0));
     }
 }
