@@ -1,7 +1,7 @@
 //! One labelled position, as `bulletformat` stores it.
 
 use bytemuck::{Pod, Zeroable};
-use ferz::chess::{Color, Piece, PieceKind, Position, Square};
+use ferz::chess::{Bitboard, Color, Piece, PieceKind, Position, Square};
 
 /// The piece that each four-bit code stands for. Codes 6, 7, 14 and 15 are in no sound record.
 const PIECES: [Piece; 16] = {
@@ -30,21 +30,26 @@ pub struct Record {
 impl Record {
     /// `score` is for the side to move; `white_result` is 0, 0.5 or 1.
     pub fn new(position: &Position, score: i16, white_result: f32, game: u32) -> Self {
-        let bitboards = std::array::from_fn(|index| match index.checked_sub(Color::ALL.len()) {
-            None => position.side(Color::ALL[index]).0,
-            Some(kind) => position.kind(PieceKind::ALL[kind]).0,
-        });
+        // `bulletformat` would pack it too, but allocates for each piece.
         let mover = position.side_to_move();
-        let white_score = if mover == Color::White { score } else { -score };
-        let board = bulletformat::ChessBoard::from_raw(bitboards, mover.index(), white_score, white_result)
-            .expect("every occupied square has a kind");
+        let (mut codes, mut occupied) = ([0; 64], 0u64);
+        for (square, piece) in position.men() {
+            let seen = seen_by(mover, square);
+            codes[seen] = 8 * u8::from(piece.color() != mover) + piece.kind().index() as u8;
+            occupied |= 1 << seen;
+        }
+        let mut pieces = [0; 16];
+        for (place, square) in Bitboard(occupied).into_iter().enumerate() {
+            pieces[place / 2] |= codes[square.index()] << (4 * (place % 2));
+        }
+        let result = if mover == Color::White { white_result } else { 1.0 - white_result };
         let [game @ .., _] = game.to_le_bytes();
         Self {
-            occupied: board.occ.to_le_bytes(),
-            pieces: board.pcs,
-            score: board.score.to_le_bytes(),
-            result: board.result,
-            kings: [board.ksq, board.opp_ksq],
+            occupied: occupied.to_le_bytes(),
+            pieces,
+            score: score.to_le_bytes(),
+            result: (2.0 * result) as u8,
+            kings: [mover, !mover].map(|color| seen_by(color, position.king(color)) as u8),
             game,
         }
     }
@@ -111,8 +116,13 @@ impl Board {
 
     /// On the board of [`Board::pieces`]. Each king is stored as its own side sees it.
     pub fn king(&self, color: Color) -> Square {
-        Square::ALL[usize::from(self.kings[color]) ^ (56 * color.index())]
+        Square::ALL[seen_by(color, Square::ALL[usize::from(self.kings[color])])]
     }
+}
+
+/// The index of a square, counted from that side's first rank.
+fn seen_by(color: Color, square: Square) -> usize {
+    square.index() ^ (56 * color.index())
 }
 
 #[cfg(test)]
@@ -120,6 +130,7 @@ mod tests {
     use ferz::chess::Variant;
 
     use super::*;
+    use crate::random;
 
     #[test]
     fn bulletformat_reads_a_record_as_its_position() {
@@ -130,6 +141,17 @@ mod tests {
             let expected: bulletformat::ChessBoard = format!("{fen} | {white_score} | 1.0").parse().unwrap();
             assert_eq!(bytemuck::bytes_of(&record), bulletformat::BulletFormat::as_bytes_slice(&[expected]));
             assert_eq!((record.score(), record.result()), (35, if white_score > 0 { 2 } else { 0 }));
+        }
+    }
+
+    #[test]
+    fn bulletformat_packs_the_positions_of_random_games_alike() {
+        for (position, result) in random::positions().iter().zip([0.0, 0.5, 1.0].into_iter().cycle()) {
+            let white_score = if position.side_to_move() == Color::White { -7 } else { 7 };
+            let line = format!("{position} | {white_score} | {result:.1}");
+            let expected: [bulletformat::ChessBoard; 1] = [line.parse().unwrap()];
+            let record = Record::new(position, -7, result, 0);
+            assert_eq!(bytemuck::bytes_of(&record), bulletformat::BulletFormat::as_bytes_slice(&expected));
         }
     }
 
