@@ -43,8 +43,12 @@ impl Kept {
         let sets = self.holding(path).into_iter().filter(|finding| finding.lines.len() >= count);
         let revised = |finding: Finding| {
             let lines = (0..count).map(|index| {
-                let line = self.line_of(&finding, index, path)?;
+                let mut line = self.line_of(&finding, index, path)?;
                 let first = line.moves[0];
+                // The set has only the greatest selective depth. A line's own was kept after its move.
+                if let Some(own) = self.recall_after(path, first).filter(|own| own.serial == line.serial) {
+                    line.selective_depth = own.selective_depth;
+                }
                 fit(self.revise(line, &[first], path), path).filter(|line| line.trust != Trust::Outdated)
             });
             let mut lines = lines.collect::<Option<Vec<_>>>()?;
