@@ -1,9 +1,11 @@
 //! From a model to the numbers of a network file and back, and from the parameters of an older checkpoint.
 
 use bytemuck::Zeroable;
-use ferz::internals::{LANES, OUTPUTS, Shape, THREAT_ROWS, Weights};
+use ferz::internals::{FEATURES_PER_BUCKET, LANES, OUTPUTS, Shape, THREAT_ROWS, Weights};
 
-use super::{Model, Parameter, head::HeadParameters, layout::Layout, rounding::ONE, row::Row};
+use super::{
+    Model, Parameter, head::HeadParameters, layout::Layout, rounding::ONE, row::Row, strip::MAX_INPUT_WEIGHT,
+};
 
 impl Model {
     /// The integers that the forward pass uses.
@@ -26,7 +28,7 @@ impl Model {
         }
     }
 
-    /// A model that evaluates as the network does, with an empty factoriser and a fresh optimiser.
+    /// A model that evaluates as the network does, with a fresh optimiser.
     pub fn from_weights(weights: &Weights) -> Self {
         let (shape, scale) = (weights.shape, f32::from(weights.output_scale));
         let (layout, strips) = (Layout::new(&shape), shape.width / LANES);
@@ -41,6 +43,9 @@ impl Model {
                 parameters[strip * layout.rows() + row].weights =
                     Row::from_lanes(lanes).map(|value| value / one);
             }
+        }
+        for strip in parameters.chunks_exact_mut(layout.rows()).take(strips) {
+            factor_out_excess(&layout, strip);
         }
         let rows = parameters[strips * layout.rows()..].iter_mut();
         for (row, biases) in rows.zip(weights.output_biases.chunks(shape.output_buckets)) {
@@ -75,5 +80,21 @@ impl Model {
         append(&rest[..1], OUTPUTS);
         append(&rest[1..], rest.len() - 1 + shape.output_buckets * HeadParameters::ROWS);
         parameters
+    }
+}
+
+/// A file holds the sum of a feature's own weight and the factoriser's, which may pass the limit of either.
+/// The factoriser takes back just what the first step would otherwise clip.
+fn factor_out_excess(layout: &Layout, strip: &mut [Parameter]) {
+    for (feature, shared) in layout.factoriser.clone().enumerate() {
+        let own_rows = || layout.features.clone().skip(feature).step_by(FEATURES_PER_BUCKET);
+        let excess = own_rows().fold(Row::ZERO, |most, row| {
+            most.zip(strip[row].weights, |most, weight| {
+                let excess = weight - weight.clamp(-MAX_INPUT_WEIGHT, MAX_INPUT_WEIGHT);
+                if excess.abs() > most.abs() { excess } else { most }
+            })
+        });
+        strip[shared].weights = excess;
+        own_rows().for_each(|row| strip[row].weights += excess * -1.0);
     }
 }

@@ -22,7 +22,7 @@ use super::{
     threats::ThreatWeights,
 };
 
-const MAX_INPUT_WEIGHT: f32 = 4.0;
+pub const MAX_INPUT_WEIGHT: f32 = 4.0;
 const MAX_DELTA: f32 = (i16::MAX as usize / DELTAS_PER_SUM - 1) as f32;
 
 /// Clipping this many accumulators in one flat loop lets the compiler vectorise it.
