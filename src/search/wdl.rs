@@ -57,9 +57,9 @@ impl Chances {
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.
-const EVEN_CHANCE: [f64; 3] = [279.0, -194.0, 79.0];
+const EVEN_CHANCE: [f64; 3] = [276.2, -264.5, 168.0];
 /// How much more value multiplies the odds of winning by e.
-const SPREAD: [f64; 3] = [55.8, 143.8, -75.5];
+const SPREAD: [f64; 3] = [69.8, 38.5, 35.0];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]
