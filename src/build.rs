@@ -1,4 +1,4 @@
-//! The build script: names the network to embed, deflates it on request, and names the commit.
+//! The build script: names the network to embed, deflates it and the policy on request, and names the commit.
 
 use std::{env, io, process::Command};
 
@@ -8,7 +8,10 @@ fn main() -> io::Result<()> {
     let network = std::path::absolute(network.unwrap_or("src/nnue/ferz.nnue".into()))?;
     println!("cargo::rustc-env=FERZ_NETWORK={}", network.display());
     #[cfg(feature = "deflated-network")]
-    deflate(&network)?;
+    {
+        deflate(&network, "network.deflated")?;
+        deflate("src/search/order/policy/ferz.policy".as_ref(), "policy.deflated")?;
+    }
     println!("cargo::rerun-if-env-changed=FERZ_EVALFILE");
     println!("cargo::rerun-if-changed=src/build.rs");
     // A new commit means a rebuild, which debug builds are spared.
@@ -19,12 +22,12 @@ fn main() -> io::Result<()> {
 }
 
 #[cfg(feature = "deflated-network")]
-fn deflate(network: &std::path::Path) -> io::Result<()> {
+fn deflate(file: &std::path::Path, name: &str) -> io::Result<()> {
     const LEVEL: u8 = 6;
-    println!("cargo::rerun-if-changed={}", network.display());
+    println!("cargo::rerun-if-changed={}", file.display());
     let folder = std::path::PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    let deflated = miniz_oxide::deflate::compress_to_vec(&std::fs::read(network)?, LEVEL);
-    std::fs::write(folder.join("network.deflated"), deflated)
+    let deflated = miniz_oxide::deflate::compress_to_vec(&std::fs::read(file)?, LEVEL);
+    std::fs::write(folder.join(name), deflated)
 }
 
 /// Source from an archive has no commit, even if it is unpacked inside some other repository.

@@ -59,7 +59,7 @@ pub mod viewer;
 pub mod internals {
     pub use crate::{
         nnue::*,
-        search::exchange,
+        search::{Sample, SampledMove, exchange, policy},
         simd::{Block, ByteBlock, CpuLevel, Isa, LANES, prefetch},
         with_isa,
     };

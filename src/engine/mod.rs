@@ -231,6 +231,12 @@ impl Engine {
     pub fn journal(&mut self) -> &mut Vec<(Position, i32)> {
         self.pool.main.evaluator.journal.get_or_insert_default()
     }
+
+    /// Training data for the policy, which the main thread's searches gather from the first call on.
+    #[cfg(feature = "internals")]
+    pub fn samples(&mut self) -> &mut Vec<crate::search::Sample> {
+        self.pool.main.samples.get_or_insert_default()
+    }
 }
 
 /// The settings, without the tables.

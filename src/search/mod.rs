@@ -27,8 +27,6 @@ mod threads;
 mod tree;
 mod wdl;
 
-#[cfg(feature = "internals")]
-pub use self::order::exchange;
 pub use self::{
     control::Control,
     events::{Analysis, Bound, Event, Line, Stats},
@@ -40,6 +38,11 @@ pub use self::{
     state::table::Table,
     threads::{Pool, search},
     wdl::{Chances, Score, WdlModel},
+};
+#[cfg(feature = "internals")]
+pub use self::{
+    order::{exchange, policy},
+    tree::survey::{Sample, SampledMove},
 };
 
 /// No line is followed further than this many half-moves.

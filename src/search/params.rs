@@ -97,11 +97,7 @@ tunables! {
     // Move ordering
     order_victim_weight = 13, 4..=24, 2;
     order_good_capture_divisor = 42, 16..=128, 6;
-    order_safe_check_bonus = 10500, 0..=20000, 1200;
-    order_escape_bonus = 9000, 0..=15000, 1200;
-    order_rook_escape_quarters = 6, 4..=8, 1;
-    order_queen_escape_quarters = 8, 4..=10, 1;
-    order_attack_bonus = 4000, 0..=10000, 800;
+    order_policy_weight = 1300, 400..=1500, 100;
 
     // The transposition table
     table_surprise_depth = 4, 0..=8, 1;
@@ -153,18 +149,24 @@ tunables! {
     new_best_reduction_min_depth = 3, 2..=5, 1;
     new_best_reduction_depth = 13, 6..=20, 1;
 
-    // Pruning of single moves: late move, futility, history and static exchange evaluation
-    late_move_base = 4, 1..=8, 1;
-    late_move_par_deficit = 60, 0..=200, 15;
-    late_move_lead_divisor = 110, 40..=300, 15;
-    late_move_allowance_per_ply = 2, 0..=4, 1;
+    // The odds of a quiet move, as hundredths of their logarithm
+    odds_history_weight = 38, 0..=100, 8;
+    odds_lag_weight = 30, 0..=100, 8;
+    odds_lateness_weight = 125, 60..=200, 12;
+    odds_lead_weight = 70, 20..=120, 8;
+    odds_lead_cap = 200, 0..=400, 30;
+    odds_deficit_cap = 450, 100..=800, 50;
+    odds_improving = 60, 0..=150, 15;
+    odds_cut_node = 60, 0..=150, 15;
+
+    // Pruning of single moves: late move, futility and static exchange evaluation
+    late_move_log_odds = 10, -100..=200, 20;
+    late_move_log_odds_per_ply = 72, 30..=150, 10;
     futility_margin = 100, 50..=350, 18;
     futility_per_ply = 76, 50..=200, 10;
     futility_depth = 8, 4..=13, 1;
     futility_history_divisor = 200, 80..=800, 25;
-    history_pruning_depth = 5, 2..=8, 1;
-    history_pruning_per_ply = 4000, 1000..=9000, 450;
-    exchange_quiet_per_ply_squared = 24, 8..=50, 3;
+    exchange_quiet_per_ply_squared = 28, 8..=50, 3;
     exchange_noisy_per_ply = 118, 50..=200, 10;
     exchange_check_per_ply = 150, 50..=300, 15;
     exchange_history_divisor = 64, 24..=200, 8;
@@ -187,6 +189,8 @@ tunables! {
     reduction_log_weight = 360, 250..=550, 20;
     reduction_relief_per_move = 45, 0..=90, 6;
     reduction_noisy = 1350, 0..=2048, 120;
+    reduction_quiet = 330, 0..=1500, 120;
+    reduction_lag_weight = 16, 0..=80, 6;
     reduction_non_pv = 400, 0..=2048, 120;
     reduction_cut_node = 2000, 0..=3072, 160;
     reduction_no_table_move = 600, 0..=2048, 120;
@@ -199,7 +203,7 @@ tunables! {
     reduction_deep_entry = 450, 0..=2048, 120;
     reduction_failed_pv = 700, 0..=2048, 120;
     reduction_check = 1100, 0..=2048, 120;
-    reduction_history_divisor = 9, 5..=24, 1;
+    reduction_history_divisor = 10, 5..=24, 1;
     reduction_correction_weight = 7, 0..=16, 1;
     reduction_early_move = 3400, 2000..=6000, 250;
     deeper_margin = 50, 15..=120, 7;

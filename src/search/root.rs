@@ -49,7 +49,7 @@ impl<I: Isa> Searcher<'_, I> {
             |root_move: &RootMove| !root_move.is_taken && Some(root_move.priority(root.by_distance)) == top;
         let mut picker = Picker::all(node.entry.mv);
         let mut refuted = Refuted::new();
-        while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) {
+        while let Some(mv) = self.next_move(&mut picker, &node.context) {
             let Some(root_move) =
                 root.moves.iter_mut().find(|root_move| root_move.mv == mv && is_open(root_move))
             else {
@@ -59,7 +59,7 @@ impl<I: Isa> Searcher<'_, I> {
             self.announce(mv, taken as u32 + node.move_count as u32);
 
             let nodes_before = self.nodes;
-            let candidate = self.candidate(&node, mv);
+            let candidate = self.candidate(&node, mv, &picker);
             let searched = self.search_move::<PV>(&node, &candidate, depth - 1)?;
             root_move.nodes += self.nodes - nodes_before;
             let (score, moves) = self.hold_to_proof(root_move, searched, &node);

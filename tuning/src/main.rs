@@ -8,6 +8,7 @@ mod inspect;
 mod label;
 mod model;
 mod outputs;
+mod policy;
 mod progress;
 mod random;
 mod record;
@@ -28,6 +29,7 @@ enum Command {
     Train(train::Arguments),
     Rounds(train::rounds::Arguments),
     Export(train::export::Arguments),
+    Policy(policy::Arguments),
     Match(games::MatchArguments),
     Sprt(games::SprtArguments),
     Spsa(games::spsa::Arguments),
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(&arguments),
         Command::Rounds(arguments) => train::rounds::run(&arguments),
         Command::Export(arguments) => train::export::run(&arguments),
+        Command::Policy(arguments) => policy::run(&arguments),
         Command::Match(arguments) => games::run_match(&arguments),
         Command::Sprt(arguments) => games::run_sprt(&arguments),
         Command::Spsa(arguments) => games::spsa::run(&arguments),

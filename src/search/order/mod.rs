@@ -1,8 +1,9 @@
-//! Move ordering: the picker, and the histories, hints and exchange evaluation that it goes by.
+//! Move ordering: the picker, and the histories, policy and exchange evaluation that it goes by.
 
+pub mod checks;
 pub mod exchange;
-pub mod hints;
 pub mod history;
 pub mod picker;
-mod quiets;
+pub mod policy;
+pub mod quiets;
 mod ranking;

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::{
     exchange,
     history::{Context, History},
+    policy::Policy,
     quiets,
     ranking::Ranking,
 };
@@ -31,6 +32,8 @@ pub struct Picker {
     exchange_threshold: Option<i32>,
     /// The moves of the present phase.
     ranking: Ranking,
+    /// That of the first quiet move other than the table's.
+    best_quiet_score: Option<i32>,
     bad_noisy: ArrayVec<Move, MAX_MOVES>,
     bad_noisy_tried: usize,
 }
@@ -45,6 +48,7 @@ impl Picker {
             wants_quiets: true,
             exchange_threshold: None,
             ranking: Ranking::new(),
+            best_quiet_score: None,
             bad_noisy: ArrayVec::new(),
             bad_noisy_tried: 0,
         }
@@ -69,6 +73,12 @@ impl Picker {
         self.ranking.took_check()
     }
 
+    /// If the last move was a quiet one other than the table's, how far its score is behind that of the first such.
+    #[inline(always)]
+    pub fn lag(&self) -> i32 {
+        self.best_quiet_score.map_or(0, |best| best - self.ranking.taken_score())
+    }
+
     /// The move that is likely to come next, if that is known.
     #[inline(always)]
     pub fn upcoming(&self) -> Option<Move> {
@@ -86,6 +96,7 @@ impl Picker {
         isa: impl Isa,
         position: &Position,
         history: &History,
+        policy: &mut Policy,
         context: &Context,
     ) -> Option<Move> {
         if self.phase == Phase::TableMove {
@@ -96,7 +107,7 @@ impl Picker {
         }
         isa.enter(
             #[inline(always)]
-            move || self.next_generated(isa, position, history, context),
+            move || self.next_generated(isa, position, history, policy, context),
         )
     }
 
@@ -106,6 +117,7 @@ impl Picker {
         isa: impl Isa,
         position: &Position,
         history: &History,
+        policy: &mut Policy,
         context: &Context,
     ) -> Option<Move> {
         if self.phase == Phase::GenerateNoisy {
@@ -129,7 +141,7 @@ impl Picker {
                 self.ranking.clear();
                 isa.enter(
                     #[inline(always)]
-                    || quiets::rank(isa, position, history, context, &mut self.ranking),
+                    || quiets::rank(isa, position, history, policy, context, &mut self.ranking),
                 );
                 self.ranking.close();
             }
@@ -138,6 +150,7 @@ impl Picker {
             if self.wants_quiets
                 && let Some(mv) = self.take_best(isa)
             {
+                self.best_quiet_score.get_or_insert(self.ranking.taken_score());
                 return Some(mv);
             }
             self.phase = Phase::BadNoisy;
@@ -199,7 +212,7 @@ mod tests {
     use super::*;
     use crate::{
         chess::random_games,
-        search::order::hints::checks_directly,
+        search::order::{checks::checks_directly, policy::Weights},
         simd::{CpuLevel, with_isa},
     };
 
@@ -208,7 +221,9 @@ mod tests {
         static HISTORY: LazyLock<Box<History>> = LazyLock::new(bytemuck::zeroed_box);
         let context = Context { threats: position.threats(), ..Context::default() };
         let (mut picker, mut moves) = (Picker::all(table_move), Vec::new());
-        while let Some(mv) = with_isa!(CpuLevel::best(), |isa| picker.next(isa, position, &HISTORY, &context))
+        let policy = &mut Policy::new(Weights::embedded());
+        while let Some(mv) =
+            with_isa!(CpuLevel::best(), |isa| picker.next(isa, position, &HISTORY, policy, &context))
         {
             moves.push(mv);
             if picker.phase == Phase::Quiet {

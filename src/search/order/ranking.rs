@@ -1,5 +1,7 @@
 //! Scored moves, taken best first. Most nodes use only a move or two, so selecting beats sorting.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use crate::{
@@ -10,6 +12,7 @@ use crate::{
 /// Selection reads this many entries at a time, with vectors and without a branch.
 const GROUP: usize = 16;
 const IS_CHECK: u32 = 1 << 16;
+const MAX_SCORE: i32 = 1 << 18;
 
 pub struct Ranking {
     /// From the top bit: the score, [`IS_CHECK`] and the move. Zeros, at least one, fill up the last group.
@@ -32,14 +35,14 @@ impl Ranking {
         self.upcoming = 0;
     }
 
-    /// The score is within 2^17.
+    /// The score is within [`MAX_SCORE`], and is kept to the multiple of 16 below.
     #[inline(always)]
     pub fn push(&mut self, mv: Move, score: i32, is_check: bool) {
-        debug_assert!(score.abs() < 1 << 17);
+        debug_assert!(score.abs() < MAX_SCORE);
         let entry =
-            ((score + (1 << 17)) as u32 >> 3 << 17) | (u32::from(is_check) * IS_CHECK) | u32::from(mv.bits());
+            ((score + MAX_SCORE) as u32 >> 4 << 17) | (u32::from(is_check) * IS_CHECK) | u32::from(mv.bits());
         self.entries.push(entry);
-        self.upcoming = self.upcoming.max(entry);
+        self.upcoming = select_unpredictable(entry > self.upcoming, entry, self.upcoming);
     }
 
     /// Called once, when all moves are in.
@@ -61,6 +64,12 @@ impl Ranking {
         Move::from_bits(self.upcoming as u16)
     }
 
+    /// The score of the move that was taken last.
+    #[inline(always)]
+    pub fn taken_score(&self) -> i32 {
+        score_in(self.taken)
+    }
+
     /// Whether the move that was taken last checks.
     #[inline(always)]
     pub fn took_check(&self) -> bool {
@@ -78,7 +87,7 @@ impl Ranking {
     #[cfg(test)]
     pub fn score_of(&self, mv: Move) -> Option<i32> {
         let entry = self.entries.iter().find(|&&entry| entry as u16 == mv.bits())?;
-        Some((entry >> 17 << 3) as i32 - (1 << 17))
+        Some(score_in(*entry))
     }
 
     #[inline(always)]
@@ -86,6 +95,11 @@ impl Ranking {
         // Subtraction wraps the entries that are left, and the zeros, round to the top.
         self.upcoming = isa.max_difference(self.entries.as_chunks().0, self.taken).wrapping_add(self.taken);
     }
+}
+
+#[inline(always)]
+fn score_in(entry: u32) -> i32 {
+    (entry >> 17 << 4) as i32 - MAX_SCORE
 }
 
 #[cfg(test)]

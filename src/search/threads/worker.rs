@@ -5,7 +5,14 @@ use std::sync::Arc;
 use crate::{
     memory::{HugeSlice, OutOfMemory, numa::Node},
     nnue::{Evaluator, Network},
-    search::{MAX_PLY, eval::correction::Corrections, order::history::History},
+    search::{
+        MAX_PLY,
+        eval::correction::Corrections,
+        order::{
+            history::History,
+            policy::{Policy, Weights},
+        },
+    },
 };
 
 /// A few threads on one node, and what they share beside the transposition table.
@@ -21,6 +28,10 @@ pub struct Worker {
     pub team: Team,
     pub history: HugeSlice<History>,
     pub evaluator: Evaluator,
+    pub policy: Box<Policy>,
+    /// If there is one, it gets training data for the policy.
+    #[cfg(feature = "internals")]
+    pub samples: Option<Vec<crate::search::Sample>>,
 }
 
 impl Team {
@@ -37,6 +48,13 @@ impl Worker {
     pub fn new(team: Team) -> Result<Self, OutOfMemory> {
         let _visit = team.node.visit();
         let history = HugeSlice::zeroed(1)?;
-        Ok(Self { history, evaluator: Evaluator::new(team.network.clone(), MAX_PLY), team })
+        Ok(Self {
+            history,
+            evaluator: Evaluator::new(team.network.clone(), MAX_PLY),
+            policy: Box::new(Policy::new(Weights::embedded())),
+            #[cfg(feature = "internals")]
+            samples: None,
+            team,
+        })
     }
 }

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{node::Node, searcher::Searcher};
 use crate::{
     chess::{MAX_MOVES, Move, Position, Stage},
-    search::{order::hints::checks_directly, params},
+    search::{order::checks::checks_directly, params},
     simd::Isa,
 };
 

@@ -12,3 +12,5 @@ mod pruning;
 mod quiescence;
 mod reduction;
 pub mod searcher;
+#[cfg(feature = "internals")]
+pub mod survey;

@@ -203,13 +203,17 @@ impl<I: Isa> Searcher<'_, I> {
 
         let mut picker = Picker::all(node.entry.mv);
         let mut refuted = Refuted::new();
-        while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) {
+        while let Some(mv) = self.next_move(&mut picker, &node.context) {
             if Some(mv) == node.excluded {
                 continue;
             }
+            #[cfg(feature = "internals")]
+            if !IS_PV && self.samples.is_some() {
+                self.survey(&node, mv, &picker)?;
+            }
             node.move_count += 1;
             self.prefetch_after(mv);
-            let candidate = self.candidate(&node, mv);
+            let candidate = self.candidate(&node, mv, &picker);
             if self.prune_move(&mut node, &candidate, &mut picker) {
                 continue;
             }

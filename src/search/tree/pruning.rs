@@ -13,7 +13,7 @@ use crate::{
     search::{
         Bound,
         eval::{endgame, fifty_moves, stalemate},
-        order::{exchange, hints::checks_directly, picker::Picker},
+        order::{checks::checks_directly, exchange, picker::Picker},
         params, score,
     },
     simd::Isa,
@@ -109,7 +109,7 @@ impl<I: Isa> Searcher<'_, I> {
         let (context, depth) = (self.context(), node.depth - params::probcut_reduction());
         let mut picker = Picker::all(self.legal_table_move(node));
         picker.only_noisy_reaching(raised - node.static_eval);
-        while let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &context) {
+        while let Some(mv) = self.next_move(&mut picker, &context) {
             self.prefetch_after(mv);
             self.make(node, mv)?;
             let mut score = -self.quiescence::<NON_PV>(-raised, 1 - raised)?;
@@ -161,10 +161,9 @@ impl<I: Isa> Searcher<'_, I> {
             let threshold = -params::exchange_check_per_ply() * node.depth;
             return !exchange::reaches(position, threats, mv, threshold) && !self.is_desperate(node);
         }
-        // Late move pruning and futility pruning: a late quiet move, or one that cannot lift the evaluation
-        // to alpha, is seldom best.
-        let is_late =
-            node.move_count > late_move_limit(node.depth, node.improving) + late_move_allowance(node);
+        // Late move pruning and futility pruning: a quiet move with poor odds, or one that cannot lift the
+        // evaluation to alpha, is seldom best. Those after it are worse.
+        let is_late = self.log_odds(node, candidate) < least_log_odds(node.depth);
         let hope = candidate.history / params::futility_history_divisor();
         let futile_score = futile_score(node, reduced_depth, hope).filter(|_| !is_late);
         if is_late || futile_score.is_some() {
@@ -172,12 +171,24 @@ impl<I: Isa> Searcher<'_, I> {
             picker.keep_only_checks(self.isa);
             return true;
         }
-        // History pruning and static exchange evaluation pruning: nor is one that has failed again and again,
-        // or that hangs material.
-        let has_bad_history = node.depth <= params::history_pruning_depth()
-            && candidate.history < -params::history_pruning_per_ply() * node.depth;
+        // Static exchange evaluation pruning: nor is one that hangs material.
         let threshold = -params::exchange_quiet_per_ply_squared() * reduced_depth * reduced_depth;
-        has_bad_history || !exchange::reaches(position, threats, mv, threshold)
+        !exchange::reaches(position, threats, mv, threshold)
+    }
+
+    /// The logarithm of the odds that a quiet move raises alpha where the earlier ones did not, in hundredths and up to
+    /// a constant. The weights follow a logistic regression on nodes whose moves were all searched.
+    #[inline(always)]
+    fn log_odds(&self, node: &Node, candidate: &Candidate) -> i32 {
+        // A side in check has no evaluation, and counts as level and improving.
+        let lead = if node.in_check { 0 } else { node.static_eval - node.alpha };
+        (candidate.history * params::odds_history_weight() - candidate.lag * params::odds_lag_weight())
+            / 16_384
+            - self.logarithms.of(node.move_count) * params::odds_lateness_weight() / 32
+            + lead.clamp(-params::odds_deficit_cap(), params::odds_lead_cap()) * params::odds_lead_weight()
+                / 64
+            + params::odds_improving() * i32::from(node.improving | node.in_check)
+            + params::odds_cut_node() * i32::from(node.is_cut)
     }
 
     /// Whether the mover needs more than a draw, which the fifty-move count may bring whatever the evaluation.
@@ -242,20 +253,10 @@ fn null_move_reduction(depth: i32, surplus: i32) -> i32 {
         + (surplus / params::null_move_surplus_divisor()).min(params::null_move_surplus_cap())
 }
 
+/// The deeper the node, the more a missed move costs.
 #[inline(always)]
-fn late_move_limit(depth: i32, improving: bool) -> i32 {
-    (params::late_move_base() + depth * depth) >> u32::from(!improving)
-}
-
-/// The better the evaluation stands to alpha, the likelier it is that some late move reaches it.
-#[inline(always)]
-fn late_move_allowance(node: &Node) -> i32 {
-    if node.in_check {
-        return 0;
-    }
-    let lead = node.static_eval - node.alpha + params::late_move_par_deficit();
-    let most = params::late_move_allowance_per_ply() * node.depth;
-    (lead * node.depth / params::late_move_lead_divisor()).max(-most).min(most)
+fn least_log_odds(depth: i32) -> i32 {
+    -params::late_move_log_odds() - params::late_move_log_odds_per_ply() * depth
 }
 
 /// The evaluation with `hope` and a margin added, if that still falls short of alpha.
@@ -285,8 +286,7 @@ mod tests {
         for depth in 1..100 {
             assert!(reverse_futility_margin(depth, true) > 0);
             assert!(reverse_futility_margin(depth + 1, false) > reverse_futility_margin(depth, false));
-            assert!(late_move_limit(depth, true) > late_move_limit(depth, false));
-            assert!(late_move_limit(depth, false) >= 1);
+            assert!(least_log_odds(depth + 1) < least_log_odds(depth));
             assert!(noisy_exchange_threshold(depth, -16_384) <= 0);
             assert!(
                 null_move_reduction(depth, 30_000)

@@ -9,7 +9,7 @@ use crate::{
     search::{
         Bound,
         eval::endgame,
-        order::{exchange, hints::checks_directly, picker::Picker},
+        order::{checks::checks_directly, exchange, picker::Picker},
         params, score,
     },
     simd::Isa,
@@ -62,7 +62,7 @@ impl<I: Isa> Searcher<'_, I> {
             if node.best_score >= node.floor {
                 picker.only_noisy_reaching(params::quiescence_exchange_threshold());
             }
-            let Some(mv) = picker.next(self.isa, self.path.position(), self.history, &node.context) else {
+            let Some(mv) = self.next_move(&mut picker, &node.context) else {
                 break;
             };
             node.move_count += 1;

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     chess::Move,
-    search::{params, score},
+    search::{order::picker::Picker, params, score},
     simd::Isa,
 };
 
@@ -17,6 +17,8 @@ pub const PLY: i32 = 1024;
 pub struct Candidate {
     pub mv: Move,
     pub history: i32,
+    /// For a quiet move, how far it was ranked behind the first.
+    pub lag: i32,
     /// The reduction that its lateness and history call for, before the kind of node is considered.
     pub base_reduction: i32,
 }
@@ -44,19 +46,25 @@ impl Node {
 impl<I: Isa> Searcher<'_, I> {
     /// Looks up what both pruning and reductions need to know of a move.
     #[inline(always)]
-    pub fn candidate(&self, node: &Node, mv: Move) -> Candidate {
+    pub fn candidate(&self, node: &Node, mv: Move, picker: &Picker) -> Candidate {
         let lateness = self.logarithms.of(node.depth) * self.logarithms.of(node.move_count);
         // Far down the list the order says little, so the last moves are reduced no more than the middle ones.
         let mut reduction = params::reduction_base() + lateness * params::reduction_log_weight() / PLY
             - params::reduction_relief_per_move() * node.move_count;
-        let history = if mv.is_noisy() {
+        let (history, lag) = if mv.is_noisy() {
             reduction -= params::reduction_noisy();
-            self.history.noisy(self.position(), &node.context, mv)
+            (self.history.noisy(self.position(), &node.context, mv), 0)
         } else {
-            let piece = self.position().moved_piece(mv);
-            self.history.of_quiets(self.position(), &node.context).get(piece, mv.from(), mv.to())
+            let (piece, lag) = (self.position().moved_piece(mv), picker.lag());
+            reduction += lag * params::reduction_lag_weight() / PLY - params::reduction_quiet();
+            (self.history.of_quiets(self.position(), &node.context).get(piece, mv.from(), mv.to()), lag)
         };
-        Candidate { mv, history, base_reduction: reduction - history / params::reduction_history_divisor() }
+        Candidate {
+            mv,
+            history,
+            lag,
+            base_reduction: reduction - history / params::reduction_history_divisor(),
+        }
     }
 
     /// Principal variation search with late move reductions: only the first move gets the full window. The others

@@ -12,7 +12,11 @@ use crate::{
     search::{
         Event, MAX_PLY,
         eval::correction::Corrections,
-        order::history::{Arrival, CONTINUATION_PLIES, Context, Continuation, History},
+        order::{
+            history::{Arrival, CONTINUATION_PLIES, Context, Continuation, History},
+            picker::Picker,
+            policy::Policy,
+        },
         score,
         shared::Shared,
         state::path::{PLIES, Path},
@@ -79,6 +83,9 @@ pub struct Searcher<'a, I> {
     /// Of the positions with kept analysis, if there are any.
     pub filter: Option<&'a Filter>,
     pub history: &'a mut History,
+    pub policy: &'a mut Policy,
+    #[cfg(feature = "internals")]
+    pub samples: Option<&'a mut Vec<super::survey::Sample>>,
     pub corrections: &'a Corrections,
     pub evaluator: &'a mut Evaluator,
     pub logarithms: &'static Logarithms,
@@ -131,6 +138,9 @@ impl<'a, I: Isa> Searcher<'a, I> {
             sink,
             filter: shared.kept.as_ref().map(|kept| &*kept.filter).filter(|filter| !filter.is_empty()),
             history,
+            policy: &mut worker.policy,
+            #[cfg(feature = "internals")]
+            samples: worker.samples.as_mut(),
             corrections,
             evaluator: &mut worker.evaluator,
             logarithms: Logarithms::get(),
@@ -177,6 +187,11 @@ impl<'a, I: Isa> Searcher<'a, I> {
             *key = self.ancestor(distance).continuation_key();
         }
         Context { threats: self.position().threats(), earlier }
+    }
+
+    #[inline(always)]
+    pub fn next_move(&mut self, picker: &mut Picker, context: &Context) -> Option<Move> {
+        picker.next(self.isa, self.path.position(), self.history, self.policy, context)
     }
 
     /// Starts to fetch the table's entry for the position after a move. The sooner, the less the probe waits.

@@ -21,6 +21,7 @@ use self::worker::Worker;
 pub use self::{
     job::Job,
     recipe::{Recipe, Source},
+    searcher::MAX_REVERSIBLE_PLIES,
     starts::Starts,
 };
 use crate::{

@@ -8,10 +8,10 @@ mod convert;
 mod head;
 mod layout;
 mod loss;
-mod optimiser;
+pub mod optimiser;
 mod outputs;
 mod rounding;
-mod row;
+pub mod row;
 mod sparse;
 mod strip;
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod games;
 mod label;
 mod made_up_teacher;
 mod outputs;
+mod policy;
 mod rounds;
 mod train;
 
