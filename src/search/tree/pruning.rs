@@ -162,7 +162,7 @@ impl<I: Isa> Searcher<'_, I> {
             return !exchange::reaches(position, threats, mv, threshold) && !self.is_desperate(node);
         }
         // Late move pruning and futility pruning: a quiet move with poor odds, or one that cannot lift the
-        // evaluation to alpha, is seldom best. Those after it are worse.
+        // evaluation to alpha, is seldom best. Those after it rank lower still.
         let is_late = self.log_odds(node, candidate) < least_log_odds(node.depth);
         let hope = candidate.history / params::futility_history_divisor();
         let futile_score = futile_score(node, reduced_depth, hope).filter(|_| !is_late);
