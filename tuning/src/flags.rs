@@ -22,4 +22,8 @@ impl Threads {
         self.threads
             .map_or_else(|| std::thread::available_parallelism().map(usize::from), |count| Ok(count.into()))
     }
+
+    pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.count()?).build()?)
+    }
 }

@@ -18,14 +18,13 @@ const ENDINGS_PERCENT: u32 = 15;
 const DECIDED_VALUE: i32 = 1200;
 
 /// The samples of each game, which depend only on the seed and the game's number.
-pub fn play(games: u32, nodes: u32, seed: u64, threads: usize) -> Result<Vec<Vec<Sample>>> {
+pub fn play(games: u32, nodes: u32, seed: u64) -> Result<Vec<Vec<Sample>>> {
     let (starts, bar) = (Starts::new(ENDINGS_PERCENT, 2..=5), progress::bar(games.into(), "games"));
     let play = |number: u32| {
         let start = starts.pick(Variant::Chess960, &mut random::stream(seed, number.into()));
         play_game(start, nodes).inspect(|_| bar.inc(1))
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    pool.install(|| (0..games).into_par_iter().map(play).collect())
+    (0..games).into_par_iter().map(play).collect()
 }
 
 fn play_game(start: Position, nodes: u32) -> Result<Vec<Sample>> {

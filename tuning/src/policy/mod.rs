@@ -51,7 +51,7 @@ pub fn run(Arguments { out, games, nodes, epochs, seed, threads, force }: &Argum
     let _lock = outputs::claim(out, &[])?;
     force.check(out)?;
     let started = Instant::now();
-    let mut games = games::play(*games, *nodes, *seed, threads.count()?)?;
+    let mut games = threads.pool()?.install(|| games::play(*games, *nodes, *seed))?;
     let held_out = Vec::from_iter(games.drain(..games.len().div_ceil(HELD_OUT_SHARE)).flatten());
     let mut samples = Vec::from_iter(games.into_iter().flatten());
     say!("sampled {}", progress::rate((samples.len() + held_out.len()) as u64, "nodes", started));
@@ -61,7 +61,7 @@ pub fn run(Arguments { out, games, nodes, epochs, seed, threads, force }: &Argum
     for epoch in 1..=*epochs {
         samples.shuffle(&mut random::stream(*seed, u64::MAX - u64::from(epoch)));
         for batch in samples.chunks(BATCH) {
-            let angle = std::f32::consts::PI * bar.position() as f32 / steps as f32;
+            let angle = std::f32::consts::PI * model.steps as f32 / steps as f32;
             model.train(batch, LEARNING_RATE * (1.0 + angle.cos()) / 2.0);
             bar.inc(1);
         }

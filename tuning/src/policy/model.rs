@@ -45,7 +45,7 @@ pub struct Model {
     parameters: Vec<Parameter>,
     /// Those of the parameters, in the order of the engine's.
     weights: Vec<f32>,
-    steps: u64,
+    pub steps: u64,
 }
 
 impl Model {

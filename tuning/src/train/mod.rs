@@ -44,7 +44,7 @@ pub fn run(Arguments { data, flags }: &Arguments) -> Result<()> {
         run.checkpoint.progress.shards = wanted.iter().map(Shard::identity).collect();
         wanted.to_vec()
     };
-    flags.pool()?.install(|| {
+    flags.threads.pool()?.install(|| {
         let data = Data::mix(&shards, settings, &flags.scratch_folder()?, true)?;
         let schedule = settings.schedule(data.training_positions);
         let (positions, steps, batch) = (schedule.positions, schedule.steps, schedule.batch);

@@ -83,7 +83,7 @@ pub fn run(Arguments { round_size, flags, recipe }: &Arguments) -> Result<()> {
         held_out.len()
     );
 
-    flags.pool()?.install(|| {
+    flags.threads.pool()?.install(|| {
         for round in 1..=rounds {
             let steps = [last_step(round - 1), last_step(round)];
             if run.checkpoint.progress.steps_done < steps[1] {

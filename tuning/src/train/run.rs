@@ -52,10 +52,6 @@ impl Flags {
     pub fn scratch_folder(&self) -> Result<PathBuf> {
         Ok(std::path::absolute(&self.out)?.with_file_name(""))
     }
-
-    pub fn pool(&self) -> Result<rayon::ThreadPool> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.count()?).build()?)
-    }
 }
 
 pub struct Run<'a> {
