@@ -5,11 +5,17 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use ferz::{
     chess::Color,
-    internals::{self, Change, CpuLevel, Difference, FEATURES_PER_BUCKET, Inputs, Isa, Shape, with_isa},
+    internals::{
+        self, Block, ByteBlock, Change, CpuLevel, Difference, FEATURES_PER_BUCKET, Inputs, Isa, Shape,
+        THREAT_ROWS, with_isa,
+    },
 };
 use rayon::prelude::*;
 
-use super::{sparse::RowIndex, threats::ThreatIndex};
+use super::{
+    sparse::{Bundles, RowIndex},
+    threats::ThreatIndex,
+};
 use crate::record::Board;
 
 /// The most sides in a section. Their gradients, a cache line each, should fit the second-level cache.
@@ -59,10 +65,10 @@ pub struct Section {
 pub struct Run {
     /// Within the batch.
     pub sides: Range<usize>,
-    pub piece_count: usize,
     pub output_row: usize,
-    /// For each side in turn, its features within the king bucket.
-    pub features: Vec<RowIndex>,
+    /// Within the king bucket.
+    pub features: Bundles<Block>,
+    pub threats: Bundles<ByteBlock>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +78,7 @@ struct Side {
     /// The mover is White.
     color: Color,
     position: u32,
-    /// Where its inputs begin among those of the batch: first the pieces, then the threats.
+    /// Where its inputs begin among those of the batch: first the pieces, within the king bucket, then the threats.
     first_input: u32,
     threats: u16,
 }
@@ -147,12 +153,12 @@ fn find_inputs(isa: impl Isa, shape: &Shape, samples: &[Sample]) -> (Vec<Side>, 
                 threats: threats.len() as u16,
             };
             runs[side.run()].push(side);
-            inputs.extend(pieces.iter().map(|rows| rows[color]));
+            inputs.extend(pieces.iter().map(|rows| rows[color] % FEATURES_PER_BUCKET as u16));
             inputs.extend(threats.iter().map(|rows| rows[color]));
         }
     }
     for run in &mut runs {
-        run.sort_by_key(|side| ThreatIndex::groups(side.threats.into()));
+        run.sort_by_key(|side| side.threats);
     }
     (runs.concat(), inputs)
 }
@@ -167,21 +173,19 @@ impl Section {
 
         // A counting sort by feature.
         let mut side_starts = [0; FEATURES_PER_BUCKET + 1];
-        for run in &runs {
-            run.features.iter().for_each(|&feature| side_starts[feature.index() + 1] += 1);
+        for side in &sides[range.clone()] {
+            side.pieces(inputs).iter().for_each(|&feature| side_starts[usize::from(feature) + 1] += 1);
         }
         for feature in 0..FEATURES_PER_BUCKET {
             side_starts[feature + 1] += side_starts[feature];
         }
         let mut sides_by_feature = vec![RowIndex::new(0); side_starts[FEATURES_PER_BUCKET] as usize];
         let mut next_free = side_starts;
-        for run in &runs {
-            for (side, features) in run.sides.clone().zip(run.features.chunks_exact(run.piece_count)) {
-                for &feature in features {
-                    let slot = &mut next_free[feature.index()];
-                    sides_by_feature[*slot as usize] = RowIndex::new(side - range.start);
-                    *slot += 1;
-                }
+        for (index, side) in sides[range.clone()].iter().enumerate() {
+            for &feature in side.pieces(inputs) {
+                let slot = &mut next_free[usize::from(feature)];
+                sides_by_feature[*slot as usize] = RowIndex::new(index);
+                *slot += 1;
             }
         }
         Self {
@@ -202,14 +206,12 @@ impl Section {
 
 impl Run {
     fn new(shape: &Shape, inputs: &[u16], sides: &[Side], start: usize) -> Self {
-        let Side { king_bucket, piece_count, color, .. } = sides[0];
-        let first_feature = usize::from(king_bucket) * FEATURES_PER_BUCKET;
-        let mut features = Vec::with_capacity(sides.len() * usize::from(piece_count));
-        for side in sides {
-            let pieces = side.pieces(inputs).iter();
-            features.extend(pieces.map(|&feature| RowIndex::new(usize::from(feature) - first_feature)));
+        let Side { piece_count, color, .. } = sides[0];
+        Self {
+            sides: start..start + sides.len(),
+            output_row: 2 * shape.output_bucket(piece_count.into()) + color.index(),
+            features: Bundles::new(sides, |side| side.pieces(inputs), 0),
+            threats: Bundles::new(sides, |side| side.threats(inputs), THREAT_ROWS),
         }
-        let output_row = 2 * shape.output_bucket(piece_count.into()) + color.index();
-        Self { sides: start..start + sides.len(), piece_count: piece_count.into(), output_row, features }
     }
 }

@@ -7,11 +7,13 @@ use ferz::internals::{ACTIVATION_SCALE, Block, Isa, LANES, MAX_OUTPUT_WEIGHT, OU
 
 use super::{
     batch::Batch,
-    rounding::{ONE, Rounding, dither},
+    rounding::{ONE, Rounding, dither, spread},
     row::Row,
 };
 
 const MAX_ROUNDED: f32 = MAX_OUTPUT_WEIGHT as f32;
+/// The bits of a [`FineWeights`] weight that lie below its integer.
+const FRACTION_BITS: u32 = 7;
 
 /// The gradient of the loss with respect to the network's outputs, for each side of a batch.
 pub struct OutputGradients {
@@ -30,30 +32,55 @@ impl OutputGradients {
     }
 }
 
-/// The integer output weights for the sides from `first`.
-#[inline(always)]
-pub fn round_weights(exact: &[Row; OUTPUTS], rounding: Rounding, first: usize) -> [Block; OUTPUTS] {
-    let mut offsets = Row::ZERO;
-    if rounding == Rounding::Stochastic {
-        for (lane, offset) in offsets.0.iter_mut().enumerate() {
-            *offset = dither(first * (2 * lane + 1) + lane);
+/// From a strip's neurons to each output, in fixed point.
+pub struct FineWeights([Block; OUTPUTS]);
+
+impl FineWeights {
+    #[inline(always)]
+    pub fn new(exact: &[Row; OUTPUTS], rounding: Rounding) -> Self {
+        let mut fine = [Block::zeroed(); OUTPUTS];
+        for (fine, exact) in fine.iter_mut().zip(exact) {
+            let mut weights = exact.clamp(-MAX_ROUNDED, MAX_ROUNDED);
+            if rounding == Rounding::Nearest {
+                weights = Row::from_lanes(&weights.to_block().0);
+            }
+            *fine = (weights * (1 << FRACTION_BITS) as f32).to_block();
         }
+        Self(fine)
     }
-    let mut weights = [Block::zeroed(); OUTPUTS];
-    for (weights, &exact) in weights.iter_mut().zip(exact) {
-        *weights = (exact + offsets).clamp(-MAX_ROUNDED, MAX_ROUNDED).to_block();
+
+    /// The integer weights for a bundle. The larger its fraction, the more often one is rounded up.
+    #[inline(always)]
+    pub fn round<I: Isa>(&self, isa: I, bundle: usize) -> RoundedWeights<I> {
+        let (mut weights, mut offsets) = (self.0, [I::Sums::zeroed(); OUTPUTS]);
+        let zero = isa.clipped_squares(Block::zeroed(), ACTIVATION_SCALE);
+        for (weights, offset) in weights.iter_mut().zip(&mut offsets) {
+            for (lane, weight) in (0..).zip(&mut weights.0) {
+                let chance = spread((bundle as i16).wrapping_mul(2 * lane + 1).wrapping_add(lane)) as u16;
+                *weight = (*weight + (chance >> (u16::BITS - FRACTION_BITS)) as i16) >> FRACTION_BITS;
+            }
+            *offset = isa.add_products(*offset, zero, isa.sub(Block::zeroed(), *weights));
+        }
+        RoundedWeights { weights, offsets }
     }
-    weights
 }
 
-/// What a block of an accumulator adds to each output, but for the offset of its squares.
-#[inline(always)]
-pub fn weigh_squares<I: Isa>(isa: I, values: Block, weights: &[Block; OUTPUTS]) -> [i32; OUTPUTS] {
-    let (squares, mut sums) = (isa.clipped_squares(values, ACTIVATION_SCALE), [I::Sums::zeroed(); OUTPUTS]);
-    for (sums, &weights) in sums.iter_mut().zip(weights) {
-        *sums = isa.add_products(*sums, squares, weights);
+pub struct RoundedWeights<I: Isa> {
+    weights: [Block; OUTPUTS],
+    /// These make up for the offset of every square.
+    offsets: [I::Sums; OUTPUTS],
+}
+
+impl<I: Isa> RoundedWeights<I> {
+    /// What a block of an accumulator adds to each output.
+    #[inline(always)]
+    pub fn outputs(&self, isa: I, values: Block) -> [i32; OUTPUTS] {
+        let (squares, mut sums) = (isa.clipped_squares(values, ACTIVATION_SCALE), self.offsets);
+        for (sums, &weights) in sums.iter_mut().zip(&self.weights) {
+            *sums = isa.add_products(*sums, squares, weights);
+        }
+        isa.totals(sums)
     }
-    isa.totals(sums)
 }
 
 /// Writes each side's delta to `deltas`, and returns the gradient of the output weights, not yet scaled.

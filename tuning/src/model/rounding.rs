@@ -17,9 +17,15 @@ pub enum Rounding {
     Nearest,
 }
 
+/// Spreads any run of indices evenly over 16 bits.
+#[inline(always)]
+pub fn spread(index: i16) -> i16 {
+    const GOLDEN_RATIO: i16 = 25_033;
+    index.wrapping_mul(GOLDEN_RATIO)
+}
+
 /// Offsets spread evenly within a half of zero. Added before rounding, they make it right on average.
 #[inline(always)]
 pub fn dither(index: usize) -> f32 {
-    const GOLDEN_RATIO: i16 = 25_033;
-    f32::from((index as i16).wrapping_mul(GOLDEN_RATIO)) * (0.99 / 65_536.0)
+    f32::from(spread(index as i16)) * (0.99 / 65_536.0)
 }

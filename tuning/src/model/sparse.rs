@@ -41,10 +41,40 @@ impl<R: Lanes> RowIndex<R> {
         debug_assert!(index < R::REACH - 1);
         Self((index * R::UNITS) as u16, PhantomData)
     }
+}
+
+/// The forward pass sums this many sides at once, as each addition to one sum must wait for the one before.
+pub const BUNDLE: usize = 4;
+
+/// The rows of consecutive sides, interleaved bundle by bundle.
+pub struct Bundles<R> {
+    indices: Vec<[RowIndex<R>; BUNDLE]>,
+    lengths: Vec<u16>,
+}
+
+impl<R: Lanes> Bundles<R> {
+    /// A side with fewer rows than another of its bundle is filled up with the row `filler`, and so is a missing one.
+    pub fn new<'a, S>(sides: &[S], rows_of: impl Fn(&S) -> &'a [u16], filler: usize) -> Self {
+        let longest = |bundle: &[S]| bundle.iter().map(|side| rows_of(side).len() as u16).fold(0, u16::max);
+        let lengths: Vec<_> = sides.chunks(BUNDLE).map(longest).collect();
+        let mut indices =
+            vec![[RowIndex::new(filler); BUNDLE]; lengths.iter().copied().map(usize::from).sum()];
+        let mut start = 0;
+        for (bundle, &length) in sides.chunks(BUNDLE).zip(&lengths) {
+            for (place, side) in (0..BUNDLE).zip(bundle) {
+                for (indices, &row) in indices[start..].iter_mut().zip(rows_of(side)) {
+                    indices[place] = RowIndex::new(row.into());
+                }
+            }
+            start += usize::from(length);
+        }
+        Self { indices, lengths }
+    }
 
     #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) / R::UNITS
+    pub fn iter(&self) -> impl Iterator<Item = &[[RowIndex<R>; BUNDLE]]> {
+        let mut rest = &self.indices[..];
+        self.lengths.iter().map_while(move |&length| rest.split_off(..length.into()))
     }
 }
 
@@ -54,21 +84,21 @@ pub fn make_room<R: Lanes>(rows: &mut Vec<R>, count: usize) {
     rows[count] = R::zeroed();
 }
 
+/// Adds to each of `N` sums the rows in its column of `indices`.
 #[inline(always)]
-pub fn sum_rows<R: Lanes>(isa: impl Isa, mut sum: Block, rows: &[R], indices: &[RowIndex<R>]) -> Block {
+pub fn sum_rows<R: Lanes, const N: usize>(
+    isa: impl Isa,
+    mut sums: [Block; N],
+    rows: &[R],
+    indices: &[[RowIndex<R>; N]],
+) -> [Block; N] {
     let units: &[Unit] = cast_slice(&rows[..R::REACH]);
-    let (fours, rest) = indices.as_chunks();
-    for &[a, b, c, d] in fours {
-        let (first, second) = (
-            isa.add(row(isa, units, a), row(isa, units, b)),
-            isa.add(row(isa, units, c), row(isa, units, d)),
-        );
-        sum = isa.add(sum, isa.add(first, second));
+    for indices in indices {
+        for (sum, &index) in sums.iter_mut().zip(indices) {
+            *sum = isa.add(*sum, row(isa, units, index));
+        }
     }
-    for &index in rest {
-        sum = isa.add(sum, row(isa, units, index));
-    }
-    sum
+    sums
 }
 
 #[inline(always)]

@@ -15,18 +15,15 @@ use super::{
     batch::{Batch, Run, Section},
     layout::Layout,
     optimiser::{Parameter, Step},
-    outputs::{self, OutputGradients, weigh_squares},
+    outputs::{self, FineWeights, OutputGradients},
     rounding::{DELTAS_PER_SUM, ONE, Rounding},
     row::Row,
-    sparse,
+    sparse::{self, BUNDLE, RowIndex},
     threats::ThreatWeights,
 };
 
 pub const MAX_INPUT_WEIGHT: f32 = 4.0;
 const MAX_DELTA: f32 = (i16::MAX as usize / DELTAS_PER_SUM - 1) as f32;
-
-/// Clipping this many accumulators in one flat loop lets the compiler vectorise it.
-const SIDES_AT_ONCE: usize = 16;
 
 pub struct Strip {
     layout: Layout,
@@ -71,7 +68,7 @@ impl Strip {
     }
 
     pub fn outputs(&self) -> &[[i32; OUTPUTS]] {
-        &self.outputs
+        &self.outputs[..self.outputs.len() - BUNDLE]
     }
 
     #[inline(always)]
@@ -92,33 +89,30 @@ impl Strip {
     /// `output_scale` is the integer that stands for 1.0 in the output weights.
     #[inline(always)]
     pub fn forward(&mut self, isa: impl Isa, batch: &Batch, output_scale: f32, rounding: Rounding) {
-        self.activations.resize(batch.positions.len(), [0; LANES]);
-        self.outputs.resize(batch.positions.len(), [0; OUTPUTS]);
-        let mut sums = [Block::zeroed(); SIDES_AT_ONCE];
+        // A run's last bundle may be short. What it writes too much is overwritten by the next run, or is spare.
+        self.activations.resize(batch.positions.len() + BUNDLE, [0; LANES]);
+        self.outputs.resize(batch.positions.len() + BUNDLE, [0; OUTPUTS]);
         for section in &batch.sections {
             let rows = &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..];
             for run in &section.runs {
-                let exact = self.weights_of(run, Row([output_scale; LANES]));
-                let firsts = run.sides.clone().step_by(SIDES_AT_ONCE);
-                for (first, features) in firsts.zip(run.features.chunks(SIDES_AT_ONCE * run.piece_count)) {
-                    let weights = outputs::round_weights(&exact, rounding, first);
-                    let offsets = weigh_squares(isa, Block::zeroed(), &weights);
-                    let results = sums.iter_mut().zip(&mut self.outputs[first..]);
-                    let sides = (first..).zip(features.chunks_exact(run.piece_count));
-                    for ((side, features), (sum, output)) in sides.zip(results) {
-                        *sum = sparse::sum_rows(isa, self.rounded_bias, rows, features);
-                        if let Some(threats) = &self.threats {
-                            *sum = threats.add(isa, *sum, &batch.threats, side);
-                        }
-                        let offset_outputs = weigh_squares(isa, *sum, &weights);
-                        *output = std::array::from_fn(|output| offset_outputs[output] - offsets[output]);
+                let weights = FineWeights::new(&self.weights_of(run, Row([output_scale; LANES])), rounding);
+                let mut first = run.sides.start;
+                for (features, threats) in run.features.iter().zip(run.threats.iter()) {
+                    let mut sums = sparse::sum_rows(isa, [self.rounded_bias; BUNDLE], rows, features);
+                    if let Some(weights) = &self.threats {
+                        sums = weights.add(isa, sums, threats);
                     }
-                    let activations = self.activations[first..run.sides.end].as_flattened_mut();
+                    let weights = weights.round(isa, first / BUNDLE);
+                    for (output, &sum) in self.outputs[first..][..BUNDLE].iter_mut().zip(&sums) {
+                        *output = weights.outputs(isa, sum);
+                    }
+                    let activations = self.activations[first..][..BUNDLE].as_flattened_mut();
                     for (activation, &sum) in
                         activations.iter_mut().zip(bytemuck::cast_slice::<_, i16>(&sums))
                     {
                         *activation = sum.clamp(0, ACTIVATION_SCALE) as u8;
                     }
+                    first += BUNDLE;
                 }
             }
         }
@@ -239,10 +233,16 @@ fn backward_features(
 ) {
     for (feature, gradient) in gradient.iter_mut().enumerate() {
         let (groups, rest) = section.sides_with(feature).as_chunks::<DELTAS_PER_SUM>();
-        let mut total = Row::from_lanes(&sparse::sum_rows(isa, Block::zeroed(), deltas, rest).0);
+        let mut total = sum_deltas(isa, deltas, rest);
         for group in groups {
-            total += Row::from_lanes(&sparse::sum_rows(isa, Block::zeroed(), deltas, group).0);
+            total += sum_deltas(isa, deltas, group);
         }
         *gradient += total * delta_scale;
     }
+}
+
+#[inline(always)]
+fn sum_deltas(isa: impl Isa, deltas: &[Block], sides: &[RowIndex]) -> Row {
+    let [sum] = sparse::sum_rows(isa, [Block::zeroed()], deltas, sides.as_chunks().0);
+    Row::from_lanes(&sum.0)
 }

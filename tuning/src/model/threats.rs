@@ -10,56 +10,34 @@ use super::{
     optimiser::{Parameter, Step},
     rounding::{DELTAS_PER_SUM, ONE},
     row::Row,
-    sparse::{self, Lanes, RowIndex},
+    sparse::{self, BUNDLE, Lanes, RowIndex},
 };
 
 /// The engine keeps these weights in eight bits.
 const MAX_WEIGHT: f32 = i8::MAX as f32 / ONE;
-/// A side's inputs come in groups of this many, which makes for fewer turns of the loop.
-const GROUP: usize = 4;
 /// In rows.
 const PREFETCH_DISTANCE: usize = 8;
 
 const _: () =
     assert!(THREAT_ROWS < ByteBlock::REACH - 1, "an index must reach every row, and the row of zeros");
 
-/// A sparse matrix and its transpose: the threats of each side of a batch, and the sides that have each threat.
-#[derive(Default)]
+/// The sides of a batch that have each threat.
 pub struct ThreatIndex {
-    /// Groups are filled up with the row of zeros.
-    inputs: Vec<[RowIndex<ByteBlock>; GROUP]>,
-    input_ends: Vec<u32>,
     /// Groups are filled up with the index that follows the last side's.
     sides_by_input: Vec<[u32; DELTAS_PER_SUM]>,
     side_ends: Vec<u32>,
 }
 
 impl ThreatIndex {
-    /// The length of the loop over a side with this many threats.
-    pub fn groups(threats: usize) -> usize {
-        threats.div_ceil(GROUP)
-    }
-
-    pub fn new<'a>(sides: impl Iterator<Item = &'a [u16]> + Clone) -> Self {
-        let (mut inputs, mut input_ends, mut counts) = (Vec::new(), vec![0], vec![0usize; THREAT_ROWS]);
-        inputs.reserve(sides.clone().map(|side| Self::groups(side.len())).sum());
-        for side in sides.clone() {
-            let first = inputs.len();
-            inputs.resize(first + Self::groups(side.len()), [RowIndex::new(THREAT_ROWS); GROUP]);
-            for (slot, &input) in inputs[first..].as_flattened_mut().iter_mut().zip(side) {
-                *slot = RowIndex::new(input.into());
-                counts[usize::from(input)] += 1;
-            }
-            input_ends.push(inputs.len() as u32);
-        }
-
-        // A counting sort by input.
+    /// A counting sort by input.
+    pub fn new<'a>(sides: impl ExactSizeIterator<Item = &'a [u16]> + Clone) -> Self {
+        let mut counts = vec![0usize; THREAT_ROWS];
+        sides.clone().flatten().for_each(|&input| counts[usize::from(input)] += 1);
         let mut side_ends = vec![0];
         for (input, count) in counts.iter().enumerate() {
             side_ends.push(side_ends[input] + count.div_ceil(DELTAS_PER_SUM) as u32);
         }
-        let mut sides_by_input =
-            vec![[input_ends.len() as u32 - 1; DELTAS_PER_SUM]; side_ends[THREAT_ROWS] as usize];
+        let mut sides_by_input = vec![[sides.len() as u32; DELTAS_PER_SUM]; side_ends[THREAT_ROWS] as usize];
         let mut next_free: Vec<_> = side_ends.iter().map(|end| end * DELTAS_PER_SUM as u32).collect();
         let slots = sides_by_input.as_flattened_mut();
         for (index, side) in (0..).zip(sides) {
@@ -69,7 +47,7 @@ impl ThreatIndex {
                 *slot += 1;
             }
         }
-        Self { inputs, input_ends, sides_by_input, side_ends }
+        Self { sides_by_input, side_ends }
     }
 
     /// The sum of the deltas of the sides that have an input, if any do. `deltas` has a zero after the last side's.
@@ -112,11 +90,15 @@ impl ThreatWeights {
         self.rounded[input]
     }
 
-    /// Adds the rows of a side's threats.
+    /// Adds the rows of a bundle's threats.
     #[inline(always)]
-    pub fn add(&self, isa: impl Isa, sum: Block, index: &ThreatIndex, side: usize) -> Block {
-        let groups = &index.inputs[index.input_ends[side] as usize..index.input_ends[side + 1] as usize];
-        sparse::sum_rows(isa, sum, &self.rounded, groups.as_flattened())
+    pub fn add(
+        &self,
+        isa: impl Isa,
+        sums: [Block; BUNDLE],
+        threats: &[[RowIndex<ByteBlock>; BUNDLE]],
+    ) -> [Block; BUNDLE] {
+        sparse::sum_rows(isa, sums, &self.rounded, threats)
     }
 
     /// `delta_scale` is the gradient that a delta of 1 stands for.
