@@ -44,7 +44,7 @@ impl<'a> Job<'a> {
             "{shards} shards are more than the {MAX_SHARDS} that one seed may have"
         );
         let description = format!("--seed {seed} {}", recipe.describe()?);
-        let starts = Starts::new(recipe.endings, recipe.random_plies());
+        let starts = recipe.starts()?;
         Ok(Self { recipe, source, seed, starts, folder, shards, description, earlier: None })
     }
 

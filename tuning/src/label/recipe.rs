@@ -1,7 +1,6 @@
 //! The settings that decide what shards hold.
 
 use std::{
-    ops::RangeInclusive,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -11,6 +10,7 @@ use clap::{builder::ArgPredicate::IsPresent, value_parser};
 
 use super::{
     network_teacher::NetworkTeacher,
+    starts::Starts,
     teacher::{self, Teacher},
 };
 use crate::{files, flags::within};
@@ -39,6 +39,9 @@ pub struct Recipe {
     #[arg(long, default_value_t = 3, value_parser = value_parser!(u32).range(0..=1000))]
     #[arg(conflicts_with_all = ["teacher", "self_play"])]
     pub walks: u32,
+    /// With --teacher-network, a game ends once it has fewer pieces than this, pawns and kings included
+    #[arg(long, value_parser = value_parser!(u32).range(3..=32), conflicts_with_all = ["teacher", "self_play"])]
+    pub min_pieces: Option<u32>,
     /// With --teacher, the lines to ask of each search; each gives a label
     #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(1..=i64::from(teacher::MAX_LINES)))]
     pub lines: u32,
@@ -62,6 +65,9 @@ pub struct Recipe {
     #[arg(long, default_value_t = 50, default_value_if("teacher_network", IsPresent, "40"))]
     #[arg(value_parser = value_parser!(u32).range(0..=100))]
     pub endings: u32,
+    /// A file of FENs or EPD, whose positions take the place of the built-in openings
+    #[arg(long, conflicts_with = "teacher")]
+    pub openings: Option<PathBuf>,
     /// Each of Ferz's searches ends with the iteration that passes this many nodes; with --teacher-network, at just that many, and 60
     #[arg(long, default_value_t = 5000, default_value_if("teacher_network", IsPresent, "60"))]
     #[arg(value_parser = value_parser!(u64).range(1..=100_000_000))]
@@ -100,12 +106,18 @@ impl Recipe {
     /// The files that labelling reads.
     pub fn files(&self) -> Vec<PathBuf> {
         let program = self.teacher.as_ref().and_then(|program| which::which(program).ok());
-        [self.teacher_network.clone(), self.network.clone(), program].into_iter().flatten().collect()
+        [&self.teacher_network, &self.network, &self.openings, &program]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
     }
 
-    /// The half-moves at random that begin a game. Many are blunders, so few are best where walks add variety.
-    pub fn random_plies(&self) -> RangeInclusive<u32> {
-        if self.teacher_network.is_some() { 0..=2 } else { 2..=5 }
+    pub fn starts(&self) -> Result<Starts> {
+        // Many random half-moves are blunders, so few are best where walks add variety.
+        let starts = Starts::new(self.endings, if self.teacher_network.is_some() { 0..=2 } else { 2..=5 });
+        let Some(path) = &self.openings else { return Ok(starts) };
+        starts.with_openings(path).with_context(|| format!("cannot use the openings {}", path.display()))
     }
 
     pub fn start_teacher(&self, program: &Path) -> Result<Teacher> {
@@ -126,13 +138,15 @@ impl Recipe {
         })
     }
 
-    /// As flags, but for the seed and the teacher, with the network known by its checksum.
+    /// As flags, but for the seed and the teacher, with files known by their checksums.
     pub fn describe(&self) -> Result<String> {
         let Self {
             keep, walks, lines, depth, score_scale, skip, sampled, endings, nodes, shard_size, ..
         } = self;
         let source = if self.teacher_network.is_some() {
-            format!("--keep {keep} --walks {walks} --score-scale {score_scale}")
+            let min_pieces =
+                self.min_pieces.map(|pieces| format!(" --min-pieces {pieces}")).unwrap_or_default();
+            format!("--keep {keep} --walks {walks}{min_pieces} --score-scale {score_scale}")
         } else if self.teacher.is_some() {
             format!(
                 "--lines {lines} --depth {depth} --score-scale {score_scale} --skip {skip} --sampled {sampled}"
@@ -142,6 +156,10 @@ impl Recipe {
         };
         let network = crc32fast::hash(&files::read_network(self.network.as_deref())?.bytes);
         let ferz = format!("--nodes {nodes} --network crc32:{network:08x}");
-        Ok(format!("{source} --endings {endings} {ferz} --shard-size {shard_size}"))
+        let openings = match &self.openings {
+            Some(path) => format!(" --openings crc32:{:08x}", files::checksum(path)?),
+            None => String::new(),
+        };
+        Ok(format!("{source} --endings {endings}{openings} {ferz} --shard-size {shard_size}"))
     }
 }

@@ -42,7 +42,7 @@ pub fn play(
     let decided_value = DECIDED_VALUES[number as usize % DECIDED_VALUES.len()];
     let (mut game, mut kept, mut decided_plies) = (Game::new(start), Vec::new(), 0);
     searcher.journal().clear();
-    while decided_plies < DECIDED_PLIES && kept.len() < MAX_KEPT && is_worth_playing(&game) {
+    while decided_plies < DECIDED_PLIES && kept.len() < MAX_KEPT && is_worth_playing(&game, recipe) {
         let (mv, value) = searcher.explore(&game)?;
         let evaluated = searcher.journal().drain(..);
         kept.extend(evaluated.filter_map(|(position, score)| {
@@ -83,9 +83,10 @@ fn sample_walk(searcher: &mut Searcher, start: &Position, kept: &mut Vec<Positio
 }
 
 /// The limit on shuffling ends every other kind of draw soon enough.
-fn is_worth_playing(game: &Game) -> bool {
+fn is_worth_playing(game: &Game, recipe: &Recipe) -> bool {
     let position = game.position();
     position.halfmove_clock().min(game.moves().len() as u32) < MAX_REVERSIBLE_PLIES
+        && recipe.min_pieces.is_none_or(|pieces| position.occupied().len() >= pieces)
         && !position.has_insufficient_material()
         && !position.legal_moves().is_empty()
 }

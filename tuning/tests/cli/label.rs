@@ -2,6 +2,7 @@ use std::{
     collections::HashSet,
     fs::{self, File},
     io,
+    ops::RangeInclusive,
     process::Command,
     sync::mpsc,
     thread,
@@ -78,6 +79,42 @@ fn walks_add_labels_to_a_game() {
     };
     assert!(games(0) > 3 * games(10));
     sandbox.refuses(&format!("{SAMPLED}-0 --keep 0.05 --walks 10"), &["was made with", "--walks 0"]);
+}
+
+/// How many of a shard's records have a number of pieces within `range`, in percent.
+fn percent_with_pieces(shard: &[u8], range: RangeInclusive<u32>) -> usize {
+    let pieces = |record: &[u8]| u64::from_le_bytes(record[..8].try_into().unwrap()).count_ones();
+    100 * shard.chunks(32).filter(|record| range.contains(&pieces(record))).count() / (shard.len() / 32)
+}
+
+#[test]
+fn games_end_below_the_least_number_of_pieces() {
+    let sandbox = Sandbox::new();
+    sandbox.write("teacher.nnue", made_up_teacher::file(1));
+    sandbox.run(&format!("{SAMPLED}-whole"));
+    sandbox.run(&format!("{SAMPLED} --min-pieces 28"));
+    let late = |folder| percent_with_pieces(&sandbox.read(&format!("{folder}/seed1-000000.bin")), 0..=20);
+    assert!(late("data") == 0 && late("data-whole") > 10);
+    sandbox.refuses(SAMPLED, &["was made with", "--min-pieces 28"]);
+}
+
+#[test]
+fn games_start_from_the_given_openings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("teacher.nnue", made_up_teacher::file(1));
+    let job = format!("{SAMPLED} --endings 0 --keep 0.02 --walks 0 --openings book.epd");
+    sandbox.refuses(&job, &["book.epd"]);
+    sandbox.write("book.epd", "");
+    sandbox.refuses(&job, &["book.epd", "no position"]);
+    sandbox.write("book.epd", "r3k3/ppp5/8/8/8/8/PPP5/R3K3 w - -\nr3k3/8 w - -\n");
+    sandbox.refuses(&job, &["book.epd", "line 2"]);
+
+    sandbox.write("book.epd", "\u{feff}r3k3/ppp5/8/8/8/8/PPP5/R3K3 w - - 0 1\r\n");
+    sandbox.run(&job);
+    // The rest are from Chess960.
+    assert!(percent_with_pieces(&sandbox.read("data/seed1-000000.bin"), 0..=10) > 60);
+    sandbox.write("book.epd", "r3k3/ppp5/8/8/8/8/PPP5/R3K3 b - - 0 1");
+    sandbox.refuses(&job, &["was made with", "--openings crc32:"]);
 }
 
 #[test]
