@@ -46,7 +46,7 @@ impl Square {
 
     /// The square as `color` sees it, with its own pieces starting on the first rank.
     #[inline(always)]
-    pub(crate) const fn relative_to(self, color: Color) -> Self {
+    pub const fn relative_to(self, color: Color) -> Self {
         Self::from_index(self.index() ^ (56 * color.index()))
     }
 

@@ -34,7 +34,7 @@ impl Record {
         let mover = position.side_to_move();
         let (mut codes, mut occupied) = ([0; 64], 0u64);
         for (square, piece) in position.men() {
-            let seen = seen_by(mover, square);
+            let seen = square.relative_to(mover).index();
             codes[seen] = 8 * u8::from(piece.color() != mover) + piece.kind().index() as u8;
             occupied |= 1 << seen;
         }
@@ -49,7 +49,7 @@ impl Record {
             pieces,
             score: score.to_le_bytes(),
             result: (2.0 * result) as u8,
-            kings: [mover, !mover].map(|color| seen_by(color, position.king(color)) as u8),
+            kings: [mover, !mover].map(|color| position.king(color).relative_to(color) as u8),
             game,
         }
     }
@@ -116,13 +116,8 @@ impl Board {
 
     /// On the board of [`Board::pieces`]. Each king is stored as its own side sees it.
     pub fn king(&self, color: Color) -> Square {
-        Square::ALL[seen_by(color, Square::ALL[usize::from(self.kings[color])])]
+        Square::ALL[usize::from(self.kings[color])].relative_to(color)
     }
-}
-
-/// The index of a square, counted from that side's first rank.
-fn seen_by(color: Color, square: Square) -> usize {
-    square.index() ^ (56 * color.index())
 }
 
 #[cfg(test)]
