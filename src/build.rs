@@ -23,10 +23,19 @@ fn main() -> io::Result<()> {
 
 #[cfg(feature = "deflated-network")]
 fn deflate(file: &std::path::Path, name: &str) -> io::Result<()> {
-    const LEVEL: u8 = 6;
+    use miniz_oxide::{
+        DataFormat,
+        deflate::core::{CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output},
+    };
     println!("cargo::rerun-if-changed={}", file.display());
     let folder = std::path::PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    let deflated = miniz_oxide::deflate::compress_to_vec(&std::fs::read(file)?, LEVEL);
+    // Weights repeat only by chance, so any match but a run costs more than it saves.
+    let mut compressor = CompressorOxide::with_params(DataFormat::Raw, 6, CompressionStrategy::RLE, 15);
+    let mut deflated = Vec::new();
+    compress_to_output(&mut compressor, &std::fs::read(file)?, TDEFLFlush::Finish, |bytes| {
+        deflated.extend_from_slice(bytes);
+        true
+    });
     std::fs::write(folder.join(name), deflated)
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     Network,
     inputs::{Board, Difference},
+    pairwise::Scratch,
     shape::View,
 };
 use crate::{
@@ -26,6 +27,7 @@ pub struct Evaluator {
     /// The next king to enter needs only the difference from these.
     cached_boards: Vec<Board>,
     cached_sums: Vec<Block>,
+    scratch: Scratch,
     /// If there is one, it gets each position that is evaluated, with its score.
     #[cfg(feature = "internals")]
     pub(crate) journal: Option<Vec<(Position, i32)>>,
@@ -42,6 +44,7 @@ impl Evaluator {
             sums: network.feature_biases.repeat(2 * (max_moves + 1)),
             cached_boards: vec![Board::EMPTY; views],
             cached_sums: network.feature_biases.repeat(views),
+            scratch: Scratch::new(network.shape.width),
             network,
             #[cfg(feature = "internals")]
             journal: None,
@@ -81,8 +84,10 @@ impl Evaluator {
                     self.catch_up(isa, position);
                 }
                 let us = position.side_to_move();
-                let sums = |color| &self.sums[self.offset(self.top, color)..];
-                let score = self.network.output(isa, sums(us), sums(!us), position.occupied().len());
+                let (ours, theirs) = (self.offset(self.top, us), self.offset(self.top, !us));
+                let sums = |offset| &self.sums[offset..][..self.network.blocks];
+                let pieces = position.occupied().len();
+                let score = self.network.output(isa, [sums(ours), sums(theirs)], pieces, &mut self.scratch);
                 #[cfg(feature = "internals")]
                 if let Some(journal) = &mut self.journal {
                     journal.push((*position, score));

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::shape::Shape;
+use super::shape::{Architecture, Shape};
 
 /// The start of a file: what it is, and a checksum of all that follows.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -15,10 +15,18 @@ pub struct Preamble {
 }
 
 impl Preamble {
+    /// Version 3 is for pairwise networks, and 2 for squared ones. Version 1 is as 2, without threats.
+    pub const LATEST_VERSION: u32 = 3;
+
     /// With no checksum until [`Self::seal`].
     #[cfg(any(test, feature = "internals"))]
-    pub fn new(magic: [u8; 8], version: u32) -> Self {
-        Self { magic, version, crc32: 0 }
+    pub fn new(magic: [u8; 8], architecture: Architecture) -> Self {
+        Self { magic, version: if architecture == Architecture::Pairwise { 3 } else { 2 }, crc32: 0 }
+    }
+
+    /// Of the network in the file.
+    pub fn architecture(self) -> Architecture {
+        if self.version == 3 { Architecture::Pairwise } else { Architecture::Squared }
     }
 
     /// Writes the checksum into a whole file that starts with this preamble.
@@ -38,7 +46,7 @@ impl Preamble {
     }
 }
 
-/// All of a [`Shape`] but its widths.
+/// All of a [`Shape`] but its architecture and its widths.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Buckets {
@@ -54,9 +62,10 @@ impl Buckets {
         Self { output: shape.output_buckets as u8, mirrored: shape.mirrored.into(), king: shape.king_buckets }
     }
 
-    /// The shape with these widths, or what is wrong with it.
-    pub fn shape(self, width: u32, threat_width: u32) -> Result<Shape, String> {
+    /// The whole shape, or what is wrong with it.
+    pub fn shape(self, architecture: Architecture, width: u32, threat_width: u32) -> Result<Shape, String> {
         let shape = Shape {
+            architecture,
             width: width as usize,
             threat_width: threat_width as usize,
             mirrored: self.mirrored != 0,

@@ -8,19 +8,23 @@ use super::{
     NetworkError,
     header::Preamble,
     inputs::{Change, Difference},
-    output::OutputBucket,
-    shape::{Shape, View},
+    pairwise,
+    shape::{Architecture, Shape, View},
+    squared,
+    table::Table,
     weights::Weights,
 };
 use crate::{
     memory::{HugeSlice, OutOfMemory},
-    simd::{self, Block, ByteBlock, Isa, LANES},
+    simd::{self, Block, ByteBlock, Isa, LANES, Lanes},
 };
 
+/// Evaluations are clamped to this, whatever the weights.
+pub const MAX_EVAL: i32 = 16_000;
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// Of the row of a piece. Asking for all of its cache lines is slower.
-const PREFETCHED_LINES: [usize; 8] = [0, 3, 6, 9, 12, 15, 18, 21];
+const PREFETCHED_BLOCKS: [usize; 6] = [0, 4, 8, 12, 16, 20];
 
 /// A network laid out for evaluation.
 pub struct Network {
@@ -30,11 +34,16 @@ pub struct Network {
     threat_blocks: usize,
     /// The largest power of two that divides both lengths.
     tile: usize,
-    feature_weights: HugeSlice<Block>,
     threat_weights: HugeSlice<ByteBlock>,
     pub(super) feature_biases: Vec<Block>,
-    output_buckets: Vec<OutputBucket>,
+    layers: Layers,
     checksum: u32,
+}
+
+/// What depends on the architecture.
+enum Layers {
+    Squared { feature_weights: HugeSlice<Block>, buckets: Vec<squared::Bucket> },
+    Pairwise { feature_weights: HugeSlice<ByteBlock>, buckets: Vec<pairwise::Bucket> },
 }
 
 impl Network {
@@ -50,28 +59,43 @@ impl Network {
     /// Reads the bytes of a network file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let weights = Weights::read(bytes)?;
+        let buckets = 0..weights.shape.output_buckets;
+        let layers = match weights.shape.architecture {
+            Architecture::Squared => Layers::Squared {
+                feature_weights: weights.feature_weights.to_huge_pages()?,
+                buckets: buckets.map(|bucket| squared::Bucket::new(&weights, bucket)).collect(),
+            },
+            Architecture::Pairwise => Layers::Pairwise {
+                feature_weights: weights.feature_weights.to_huge_pages()?,
+                buckets: buckets.map(|bucket| pairwise::Bucket::new(&weights, bucket)).collect(),
+            },
+        };
         Ok(Self {
             shape: weights.shape,
             blocks: weights.shape.width / LANES,
             threat_blocks: weights.shape.threat_width / LANES,
             tile: (1 << (weights.shape.width | weights.shape.threat_width).trailing_zeros()) / LANES,
-            feature_weights: on_huge_pages(weights.feature_weights)?,
-            threat_weights: on_huge_pages(weights.threat_weights)?,
+            threat_weights: weights.threat_weights.to_huge_pages()?,
             feature_biases: bytemuck::pod_collect_to_vec(&weights.feature_biases),
-            output_buckets: (0..weights.shape.output_buckets)
-                .map(|bucket| OutputBucket::new(&weights, bucket))
-                .collect(),
+            layers,
             checksum: bytemuck::pod_read_unaligned::<Preamble>(&bytes[..size_of::<Preamble>()]).crc32,
         })
     }
 
     /// A copy, on the calling thread's memory node.
     pub(crate) fn try_clone(&self) -> Result<Self, OutOfMemory> {
+        let layers = match &self.layers {
+            Layers::Squared { feature_weights, buckets } => {
+                Layers::Squared { feature_weights: copy(feature_weights)?, buckets: buckets.clone() }
+            }
+            Layers::Pairwise { feature_weights, buckets } => {
+                Layers::Pairwise { feature_weights: copy(feature_weights)?, buckets: buckets.clone() }
+            }
+        };
         Ok(Self {
-            feature_weights: on_huge_pages(bytemuck::cast_slice(&self.feature_weights))?,
-            threat_weights: on_huge_pages(bytemuck::cast_slice(&self.threat_weights))?,
+            threat_weights: copy(&self.threat_weights)?,
             feature_biases: self.feature_biases.clone(),
-            output_buckets: self.output_buckets.clone(),
+            layers,
             ..*self
         })
     }
@@ -97,9 +121,11 @@ impl Network {
     ) {
         change.find_pieces(views, difference);
         // The rows of a piece's new square are seldom in the cache, and can arrive while the threats are found.
-        for &row in change.0[0].pieces.first().into_iter().flatten() {
-            let row = self.feature_weights.as_ptr().wrapping_add(usize::from(row) * self.blocks);
-            PREFETCHED_LINES.into_iter().for_each(|line| simd::prefetch(row.wrapping_add(line)));
+        if let Layers::Pairwise { feature_weights, .. } = &self.layers {
+            for &row in change.0[0].pieces.first().into_iter().flatten() {
+                let row = feature_weights.as_ptr().wrapping_add(usize::from(row) * self.blocks);
+                PREFETCHED_BLOCKS.into_iter().for_each(|block| simd::prefetch(row.wrapping_add(block)));
+            }
         }
         if self.has_threats() {
             // The rows of threats are too many for the cache. Once it has a row's start, the CPU foresees the rest.
@@ -123,22 +149,45 @@ impl Network {
     ) {
         isa.apart(
             #[inline(always)]
-            || match self.tile.min(I::TILE) {
+            || match &self.layers {
                 // The built-in shape, as a single tile.
-                _ if I::TILE >= 24 && (self.blocks, self.threat_blocks) == (24, 16) => {
-                    self.update_by_tiles::<24, 16, N>(isa, after, before, change, view);
+                Layers::Pairwise { feature_weights: pieces, .. }
+                    if I::TILE >= 24 && (self.blocks, self.threat_blocks) == (24, 12) =>
+                {
+                    self.update_by_tiles::<24, 12, N>(isa, pieces, after, before, change, view);
                 }
-                8.. => self.update_by_tiles::<8, 8, N>(isa, after, before, change, view),
-                4.. => self.update_by_tiles::<4, 4, N>(isa, after, before, change, view),
-                _ => self.update_by_tiles::<1, 1, N>(isa, after, before, change, view),
+                Layers::Pairwise { feature_weights: pieces, .. } => {
+                    self.update_any(isa, pieces, after, before, change, view);
+                }
+                Layers::Squared { feature_weights: pieces, .. } => isa.enter(
+                    #[inline(always)]
+                    || self.update_any(isa, pieces, after, before, change, view),
+                ),
             },
         );
+    }
+
+    #[inline(always)]
+    fn update_any<I: Isa, const N: usize>(
+        &self,
+        isa: I,
+        pieces: &[impl Lanes],
+        after: &mut [Block],
+        before: &[Block],
+        change: &Change<N>,
+        view: usize,
+    ) {
+        match self.tile.min(I::TILE) {
+            4.. => self.update_by_tiles::<4, 4, N>(isa, pieces, after, before, change, view),
+            _ => self.update_by_tiles::<1, 1, N>(isa, pieces, after, before, change, view),
+        }
     }
 
     #[inline(always)]
     fn update_by_tiles<const TILE: usize, const THREAT_TILE: usize, const N: usize>(
         &self,
         isa: impl Isa,
+        pieces: &[impl Lanes],
         after: &mut [Block],
         before: &[Block],
         Change([added, removed]): &Change<N>,
@@ -146,7 +195,7 @@ impl Network {
     ) {
         let (tiles, threat_tiles) = (self.blocks / TILE, self.threat_blocks / THREAT_TILE);
         let (pieces, threats) =
-            (self.feature_weights.as_chunks::<TILE>().0, self.threat_weights.as_chunks::<THREAT_TILE>().0);
+            (pieces.as_chunks::<TILE>().0, self.threat_weights.as_chunks::<THREAT_TILE>().0);
         let (after, before) = (&mut after.as_chunks_mut().0[..tiles], &before.as_chunks().0[..tiles]);
         for tile in 0..tiles {
             let mut sums: [Block; TILE] = before[tile];
@@ -154,12 +203,12 @@ impl Network {
             let threat_row = |rows: &[u16; N]| &threats[usize::from(rows[view]) * threat_tiles + tile];
             for row in added.pieces.iter().map(piece_row) {
                 for block in 0..TILE {
-                    sums[block] = isa.add(sums[block], row[block]);
+                    sums[block] = isa.add(sums[block], row[block].to_block(isa));
                 }
             }
             for row in removed.pieces.iter().map(piece_row) {
                 for block in 0..TILE {
-                    sums[block] = isa.sub(sums[block], row[block]);
+                    sums[block] = isa.sub(sums[block], row[block].to_block(isa));
                 }
             }
             if tile < threat_tiles {
@@ -178,15 +227,24 @@ impl Network {
         }
     }
 
-    /// The score for the mover, from the two accumulators and the number of pieces.
+    /// The score for the mover, from the two accumulators, the mover's first, and the number of pieces.
     #[inline(always)]
-    pub(super) fn output(&self, isa: impl Isa, ours: &[Block], theirs: &[Block], pieces: u32) -> i32 {
-        self.output_buckets[self.shape.output_bucket(pieces)].score(isa, ours, theirs)
+    pub(super) fn output(
+        &self,
+        isa: impl Isa,
+        accumulators: [&[Block]; 2],
+        pieces: u32,
+        scratch: &mut pairwise::Scratch,
+    ) -> i32 {
+        let bucket = self.shape.output_bucket(pieces);
+        let score = match &self.layers {
+            Layers::Squared { buckets, .. } => buckets[bucket].score(accumulators),
+            Layers::Pairwise { buckets, .. } => buckets[bucket].score(isa, accumulators, scratch),
+        };
+        score.clamp(-MAX_EVAL, MAX_EVAL)
     }
 }
 
-fn on_huge_pages<T: Pod>(bytes: &[u8]) -> Result<HugeSlice<T>, OutOfMemory> {
-    let mut blocks = HugeSlice::zeroed(bytes.len() / size_of::<T>())?;
-    bytemuck::cast_slice_mut(&mut blocks).copy_from_slice(bytes);
-    Ok(blocks)
+fn copy<T: Pod>(blocks: &[T]) -> Result<HugeSlice<T>, OutOfMemory> {
+    Table::Plain(bytemuck::cast_slice(blocks)).to_huge_pages()
 }

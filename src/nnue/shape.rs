@@ -1,5 +1,6 @@
 //! A network's dimensions, and how each side sees the board.
 
+use super::{head::OUTPUTS, pairwise, squared};
 use crate::{
     chess::{Color, Piece, Square},
     simd::LANES,
@@ -8,9 +9,63 @@ use crate::{
 /// One input for each of 12 pieces on each of 64 squares.
 pub const FEATURES_PER_BUCKET: usize = Piece::COUNT * Square::COUNT;
 
+/// How a network gets from its accumulators to a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    /// The squares of the clipped neurons, and one output. It is quick to train.
+    Squared,
+    /// The products of pairs of clipped neurons, then several outputs, and a head. The built-in network is of this kind.
+    Pairwise,
+}
+
+impl Architecture {
+    /// The integer that stands for 1.0 in an accumulator, where the activation clips.
+    #[cfg(feature = "internals")]
+    pub fn accumulator_one(self) -> i16 {
+        match self {
+            Self::Squared => squared::ONE,
+            Self::Pairwise => crate::simd::PAIR_CEILING,
+        }
+    }
+
+    /// The integer that stands for 1.0 in an activation.
+    pub fn activation_one(self) -> i32 {
+        match self {
+            Self::Squared => i32::from(squared::ONE).pow(2),
+            Self::Pairwise => pairwise::PRODUCT_ONE.into(),
+        }
+    }
+
+    /// Output weights are within this, either way.
+    pub fn max_output_weight(self) -> i16 {
+        match self {
+            Self::Squared => 128,
+            Self::Pairwise => i8::MAX.into(),
+        }
+    }
+
+    /// How many neurons of an accumulator make one activation.
+    pub fn factors(self) -> usize {
+        match self {
+            Self::Squared => 1,
+            Self::Pairwise => 2,
+        }
+    }
+
+    /// How many sums of the activations there are.
+    pub fn outputs(self) -> usize {
+        match self {
+            Self::Squared => 1,
+            Self::Pairwise => OUTPUTS,
+        }
+    }
+}
+
 /// The dimensions of a network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
+    /// Of the layers after the accumulators.
+    pub architecture: Architecture,
     /// The size of each side's accumulator.
     pub width: usize,
     /// How many of those neurons, from the first, the threats and pawn pairs feed. It may be none.
@@ -39,9 +94,9 @@ impl Shape {
 
     /// Says what is wrong with a shape that the engine cannot run.
     pub fn check(&self) -> Result<(), String> {
-        let (width, most) = (self.width, Self::MAX_BUCKETS);
-        if !(1..=Self::MAX_WIDTH).contains(&width) || !width.is_multiple_of(LANES) {
-            return Err(format!("width {width} is not a multiple of {LANES} up to {}", Self::MAX_WIDTH));
+        let (width, most, unit) = (self.width, Self::MAX_BUCKETS, LANES * self.architecture.factors());
+        if !(1..=Self::MAX_WIDTH).contains(&width) || !width.is_multiple_of(unit) {
+            return Err(format!("width {width} is not a multiple of {unit} up to {}", Self::MAX_WIDTH));
         }
         if self.threat_width > width || !self.threat_width.is_multiple_of(LANES) {
             return Err(format!(
@@ -65,6 +120,16 @@ impl Shape {
     /// The number of inputs for pieces, each with a row of `width` weights.
     pub fn features(&self) -> usize {
         self.king_bucket_count() * FEATURES_PER_BUCKET
+    }
+
+    /// The number of activations of one side.
+    pub fn activations(&self) -> usize {
+        self.width / self.architecture.factors()
+    }
+
+    /// A pairwise network has a head for each output bucket.
+    pub fn heads(&self) -> usize {
+        if self.architecture == Architecture::Pairwise { self.output_buckets } else { 0 }
     }
 
     /// The view of `color` with its king on `king`.

@@ -2,7 +2,12 @@ use std::{collections::HashSet, sync::Arc};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{Evaluator, Network, head::OUTPUTS, output::MAX_EVAL, weights::Weights};
+use super::{
+    Evaluator, Network,
+    network::MAX_EVAL,
+    shape::Architecture::{Pairwise, Squared},
+    weights::Weights,
+};
 use crate::{
     chess::{Color, Game, MoveKind, Piece, PieceKind, Position, Square, Variant, attacks, random_games},
     simd::{CpuLevel, with_isa},
@@ -48,8 +53,8 @@ fn threat_rows(position: &Position, side: Color) -> HashSet<usize> {
 fn recompute(weights: &Weights, position: &Position) -> i32 {
     let (shape, us) = (&weights.shape, position.side_to_move());
     let bucket = shape.output_bucket(position.occupied().len());
-    let indices: [_; OUTPUTS] = std::array::from_fn(|output| output * shape.output_buckets + bucket);
-    let mut totals = indices.map(|index| i64::from(weights.output_biases[index]));
+    let indices = (0..shape.architecture.outputs()).map(|output| output * shape.output_buckets + bucket);
+    let mut totals: Vec<_> = indices.clone().map(|index| i64::from(weights.output_biases[index])).collect();
     for (half, color) in [us, !us].into_iter().enumerate() {
         let (view, mut sums) = (shape.view(color, position.king(color)), weights.feature_biases.clone());
         for (square, piece) in position.men() {
@@ -60,18 +65,27 @@ fn recompute(weights: &Weights, position: &Position) -> i32 {
             let row = &weights.threat_weights[input * shape.threat_width..][..shape.threat_width];
             sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i16::from(weight));
         }
-        for (total, index) in totals.iter_mut().zip(indices) {
-            for (sum, &weight) in sums.iter().zip(&weights.output_weights[(2 * index + half) * shape.width..])
-            {
-                *total += i64::from(*sum).clamp(0, 255).pow(2) * i64::from(weight);
+        let clipped = |neuron: usize, one| i64::from(sums[neuron]).clamp(0, one);
+        let activations: Vec<_> = match (shape.architecture, shape.width / 2) {
+            (Squared, _) => (0..shape.width).map(|neuron| clipped(neuron, 255).pow(2)).collect(),
+            (Pairwise, pairs) => {
+                (0..pairs).map(|pair| (clipped(pair, 127) * clipped(pairs + pair, 127) + 64) / 128).collect()
             }
+        };
+        for (total, index) in totals.iter_mut().zip(indices.clone()) {
+            let row = &weights.output_weights[(2 * index + half) * activations.len()..];
+            *total += activations.iter().zip(row).map(|(one, &weight)| one * i64::from(weight)).sum::<i64>();
         }
     }
-    let (one, head) = (255 * 255 * i64::from(weights.output_scale), &weights.heads[bucket]);
-    let correction =
-        head.correction(&head.activations(totals.map(|total| total as f32 * (1.0 / one as f32))));
-    let score = (totals[0] * ((400 << 32) / one) + (correction * 400.0 * 2f32.powi(32)) as i64) / (1 << 32);
-    (score as i32).clamp(-MAX_EVAL, MAX_EVAL)
+    let scale = i64::from(weights.output_scale);
+    let score = match shape.architecture {
+        Squared => (totals[0] * ((400 << 32) / (255 * 255 * scale)) / (1 << 32)) as i32,
+        Pairwise => {
+            let outputs = std::array::from_fn(|output| totals[output] as f32 / (128 * scale) as f32);
+            (with_isa!(CpuLevel::best(), |isa| weights.heads[bucket].score(isa, &outputs)) * 400.0) as i32
+        }
+    };
+    score.clamp(-MAX_EVAL, MAX_EVAL)
 }
 
 /// Random games, and three that are sure to hold the rare moves.
@@ -97,8 +111,14 @@ fn lazy_updates_equal_a_recompute_at_every_level() {
     let moves = || games.iter().flat_map(Game::moves);
     assert!(moves().any(|mv| mv.is_castling()) && moves().any(|mv| mv.kind() == MoveKind::EN_PASSANT));
     // Whole tiles and single blocks, with threats and without.
-    for (width, threat_width, spread) in [(64, 0, 60), (448, 288, 40), (768, 512, 30)] {
-        let weights = Weights::random(width, threat_width, spread);
+    for (architecture, widths, spread) in [
+        (Squared, [96, 0], 60),
+        (Squared, [256, 128], 40),
+        (Pairwise, [64, 0], 30),
+        (Pairwise, [448, 288], 20),
+        (Pairwise, [768, 384], 15),
+    ] {
+        let weights = Weights::random(architecture, widths, spread);
         for level in CpuLevel::available() {
             let mut evaluator = evaluator(&weights, 200);
             for game in &games {
@@ -128,7 +148,7 @@ fn lazy_updates_equal_a_recompute_at_every_level() {
 
 #[test]
 fn swapping_colours_or_wings_keeps_the_score() {
-    let mut evaluator = evaluator(&Weights::random(64, 32, 60), 0);
+    let mut evaluator = evaluator(&Weights::random(Pairwise, [64, 32], 30), 0);
     let mut seen = HashSet::new();
     for position in random_games::positions(10) {
         let fen = position.to_fen(Variant::Standard);
@@ -151,14 +171,13 @@ fn swapping_colours_or_wings_keeps_the_score() {
 
 #[test]
 fn extreme_weights_stay_within_the_score_range() {
-    let weights = Weights {
-        output_scale: 1,
-        output_biases: vec![i32::MAX; 4 * OUTPUTS],
-        ..Weights::random(512, 64, i16::MAX)
-    };
-    let mut evaluator = evaluator(&weights, 0);
-    for position in random_games::positions(3) {
-        evaluator.reset();
-        assert!(evaluator.evaluate(&position).abs() <= MAX_EVAL);
+    for architecture in [Squared, Pairwise] {
+        let mut weights = Weights { output_scale: 1, ..Weights::random(architecture, [512, 64], i16::MAX) };
+        weights.output_biases.fill(i32::MAX);
+        let mut evaluator = evaluator(&weights, 0);
+        for position in random_games::positions(3) {
+            evaluator.reset();
+            assert!(evaluator.evaluate(&position).abs() <= MAX_EVAL);
+        }
     }
 }

@@ -57,9 +57,9 @@ impl Chances {
 
 // Quadratics in the game's phase, as `ferz-tuning wdl` prints them.
 /// The value that wins half its games.
-const EVEN_CHANCE: [f64; 3] = [276.2, -264.5, 168.0];
+const EVEN_CHANCE: [f64; 3] = [289.2, -402.0, 295.0];
 /// How much more value multiplies the odds of winning by e.
-const SPREAD: [f64; 3] = [69.8, 38.5, 35.0];
+const SPREAD: [f64; 3] = [72.0, -46.0, 105.0];
 
 /// The model for the material of one position.
 #[derive(Clone, Copy)]

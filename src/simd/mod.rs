@@ -18,7 +18,9 @@ mod x86;
 
 use once_cell::sync::Lazy;
 
-pub use self::isa::{Block, ByteBlock, Isa, LANES, SQUARE_OFFSET};
+#[cfg(feature = "internals")]
+pub use self::isa::PAIR_CEILING;
+pub use self::isa::{Block, ByteBlock, Floats, Isa, LANES, Lanes, QuadWeights};
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 use self::portable::Portable as Baseline;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -123,25 +125,26 @@ mod tests {
         for spread in [300, i16::MAX].repeat(100) {
             let values = Block(std::array::from_fn(|_| rng.random_range(-spread..=spread)));
             let other = Block(std::array::from_fn(|_| rng.random()));
-            let weights = [(); 4].map(|()| Block(std::array::from_fn(|_| rng.random_range(-128..=128))));
+            let factors = Block(std::array::from_fn(|_| rng.random_range(-spread..=spread)));
             let bytes = ByteBlock(std::array::from_fn(|_| rng.random()));
-            let dot = |weights: Block| {
-                (0..LANES).map(|lane| i32::from(other.0[lane]) * i32::from(weights.0[lane])).sum::<i32>()
-            };
+            let (firsts, seconds) = ([values, factors], [other, values]);
+            let products: [u8; 2 * LANES] = std::array::from_fn(|index| {
+                let clipped =
+                    |blocks: [Block; 2]| blocks[index / 8 % 2].0[index / 16 * 8 + index % 8].clamp(0, 127);
+                ((clipped(firsts) * clipped(seconds) + 64) / 128) as u8
+            });
             let expected = (
                 Block(std::array::from_fn(|lane| values.0[lane].wrapping_add(other.0[lane]))),
                 Block(std::array::from_fn(|lane| values.0[lane].wrapping_sub(other.0[lane]))),
                 Block(bytes.0.map(i16::from)),
-                values.0.map(|value| i32::from(value.clamp(0, 255)).pow(2) - SQUARE_OFFSET),
-                weights.map(dot),
+                bytemuck::must_cast(products),
             );
             for level in CpuLevel::available() {
                 let found = with_isa!(level, |isa| (
                     isa.add(values, other),
                     isa.sub(values, other),
                     isa.widen(&bytes),
-                    isa.clipped_squares(values, 255).0.map(i32::from),
-                    isa.totals(weights.map(|weights| isa.add_products(Zeroable::zeroed(), other, weights))),
+                    isa.clipped_products(firsts, seconds),
                 ));
                 assert_eq!(found, expected, "{}", level.name());
             }
@@ -154,6 +157,38 @@ mod tests {
             let values = [0, 1, 2, 3].map(|lane| u64::from(lanes >> lane & 1) << bit);
             for level in CpuLevel::available() {
                 assert_eq!(with_isa!(level, |isa| isa.nonzero_lanes(values)), lanes, "{}", level.name());
+            }
+        }
+    }
+
+    #[test]
+    fn every_level_lists_the_quads_that_are_not_zero() {
+        for (mask, byte) in
+            (0..=u16::MAX).step_by(51).zip([1, 127 << 8, 64 << 16, 127 << 24, 1 << 24].into_iter().cycle())
+        {
+            let quads = std::array::from_fn(|quad| (u32::from(mask >> quad & 1) * byte).to_le_bytes());
+            for level in CpuLevel::available() {
+                assert_eq!(with_isa!(level, |isa| isa.nonzero_quads(quads)), mask, "{}", level.name());
+                let mut list = [0; 16];
+                with_isa!(level, |isa| isa.list_set_bits(mask, 48, &mut list));
+                let expected: Vec<_> = (48..64).filter(|quad| mask >> (quad - 48) & 1 == 1).collect();
+                assert_eq!(list[..expected.len()], expected, "{}", level.name());
+            }
+        }
+    }
+
+    #[test]
+    fn every_level_rounds_floats_alike() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..200 {
+            let (sums, factor, values): (Floats, f32, Floats) = rng.random();
+            let mut rest: Vec<_> = sums.iter().zip(values).map(|(sum, value)| sum + factor * value).collect();
+            while rest.len() > 1 {
+                rest = rest.iter().zip(&rest[rest.len() / 2..]).map(|(a, b)| a + b).collect();
+            }
+            for level in CpuLevel::available() {
+                let found = with_isa!(level, |isa| isa.total(isa.add_multiple(sums, factor, &values)));
+                assert_eq!(found, rest[0], "{}", level.name());
             }
         }
     }
@@ -185,7 +220,10 @@ mod tests {
             let dot = |weights: [i8; 4]| (0..4).map(|i| i32::from(inputs[i]) * i32::from(weights[i])).sum();
             let expected = weights.map(|weights| i32::MAX.wrapping_add(dot(weights)));
             for level in CpuLevel::available() {
-                let found = with_isa!(level, |isa| isa.add_dot_products([i32::MAX; 16], inputs, &weights));
+                let found = with_isa!(level, |isa| {
+                    let sums = isa.add_dot_products(Zeroable::zeroed(), inputs, &QuadWeights(weights));
+                    isa.totals([i32::MAX; 16], sums)
+                });
                 assert_eq!(found, expected, "{}", level.name());
             }
         }

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::isa::{Block, ByteBlock, Isa};
+use super::isa::{Block, ByteBlock, Isa, PAIR_CEILING, QuadWeights, Quads};
 
 type Quarters = [int16x8_t; 4];
 
@@ -18,7 +18,9 @@ impl Neon {
 }
 
 impl Isa for Neon {
-    type Sums = int32x4_t;
+    type Sums = [int32x4_t; 4];
+
+    const CHAINS: usize = 2;
 
     /// The AArch64 targets of desktop systems already enable NEON.
     #[inline(never)]
@@ -48,20 +50,35 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
+    fn clipped_products(self, firsts: [Block; 2], seconds: [Block; 2]) -> Quads {
+        let (a, b): ([Quarters; 2], [Quarters; 2]) = (cast(firsts), cast(seconds));
         // SAFETY: the token proves NEON.
-        let square = |quarter| unsafe {
-            let clipped = vminq_s16(vmaxq_s16(quarter, vdupq_n_s16(0)), vdupq_n_s16(ceiling));
-            vmlaq_s16(vdupq_n_s16(i16::MIN), clipped, clipped)
-        };
-        cast(cast::<_, Quarters>(values).map(square))
+        cast::<[uint8x8_t; 8], _>(std::array::from_fn(|turn| unsafe {
+            let clip = |values| vmin_u8(vqmovun_s16(values), vdup_n_u8(PAIR_CEILING as u8));
+            vrshrn_n_u16::<7>(vmull_u8(clip(a[turn % 2][turn / 2]), clip(b[turn % 2][turn / 2])))
+        }))
     }
 
     #[inline(always)]
-    fn add_products(self, mut sums: int32x4_t, a: Block, b: Block) -> int32x4_t {
-        for (a, b) in cast::<_, Quarters>(a).into_iter().zip(cast::<_, Quarters>(b)) {
+    fn nonzero_quads(self, quads: Quads) -> u16 {
+        // SAFETY: the token proves NEON.
+        let [low, high] = cast::<_, [[uint32x4_t; 2]; 2]>(quads).map(|[a, b]| unsafe {
+            let flags = vcombine_u16(vmovn_u32(vtstq_u32(a, a)), vmovn_u32(vtstq_u32(b, b)));
+            vaddvq_u16(vandq_u16(flags, cast([1u16, 2, 4, 8, 16, 32, 64, 128])))
+        });
+        low | high << 8
+    }
+
+    #[inline(always)]
+    fn add_dot_products(self, mut sums: Self::Sums, inputs: [u8; 4], weights: &QuadWeights) -> Self::Sums {
+        for (sums, weights) in sums.iter_mut().zip(cast::<_, [int8x16_t; 4]>(*weights)) {
             // SAFETY: the token proves NEON.
-            sums = unsafe { vmlal_high_s16(vmlal_s16(sums, vget_low_s16(a), vget_low_s16(b)), a, b) };
+            *sums = unsafe {
+                let inputs = vreinterpretq_s8_u32(vdupq_n_u32(cast(inputs)));
+                let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
+                // With inputs below 128, the sum of two products fits 16 bits.
+                vpadalq_s16(*sums, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
+            };
         }
         sums
     }

@@ -1,6 +1,6 @@
 //! Kernels in plain Rust, which the compiler vectorises for the baseline CPU.
 
-use super::isa::{Block, ByteBlock, Isa, LANES};
+use super::isa::{Block, ByteBlock, Isa, PAIR_CEILING, QuadWeights, Quads};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -10,7 +10,7 @@ impl Portable {
 }
 
 impl Isa for Portable {
-    type Sums = [i32; LANES / 2];
+    type Sums = [i32; 32];
 
     #[inline(never)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
@@ -33,15 +33,18 @@ impl Isa for Portable {
     }
 
     #[inline(always)]
-    fn clipped_squares(self, values: Block, ceiling: i16) -> Block {
-        Block(std::array::from_fn(|lane| values.0[lane].clamp(0, ceiling).wrapping_pow(2) ^ i16::MIN))
+    fn clipped_products(self, firsts: [Block; 2], seconds: [Block; 2]) -> Quads {
+        let clip = |value: i16| value.clamp(0, PAIR_CEILING);
+        let product = |block: usize, lane: usize| {
+            (clip(firsts[block].0[lane]) * clip(seconds[block].0[lane]) + 64) >> 7
+        };
+        let eight = |turn: usize| std::array::from_fn(|lane| product(turn % 2, turn / 2 * 8 + lane) as u8);
+        bytemuck::must_cast::<[[u8; 8]; 8], _>(std::array::from_fn(eight))
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Self::Sums, a: Block, b: Block) -> Self::Sums {
-        let product = |lane: usize| i32::from(a.0[lane]) * i32::from(b.0[lane]);
-        std::array::from_fn(|pair| {
-            sums[pair].wrapping_add(product(2 * pair).wrapping_add(product(2 * pair + 1)))
-        })
+    fn add_dot_products(self, sums: Self::Sums, inputs: [u8; 4], weights: &QuadWeights) -> Self::Sums {
+        let product = |lane: usize| i32::from(inputs[lane % 4]) * i32::from(weights.0[lane / 4][lane % 4]);
+        std::array::from_fn(|pair| sums[pair].wrapping_add(product(2 * pair) + product(2 * pair + 1)))
     }
 }

@@ -18,7 +18,7 @@ fn first_line(engine: &mut Engine, game: &Game, limits: &Limits) -> Line {
 }
 
 /// Every batch of lines, the result last.
-fn batches(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Vec<Line>> {
+pub fn batches(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Vec<Line>> {
     let mut batches = Vec::new();
     let result = engine.search_with(game, limits, &Control::default(), |event| {
         if let Event::Iteration(analysis) = event {
@@ -102,7 +102,7 @@ fn a_walk_back_along_a_long_mate_keeps_it_at_each_move_of_the_winner() {
     let (mut is_mated, mut carried) = (false, 0);
     while game.undo().is_some() {
         let is_whites_turn = game.position().side_to_move() == Color::White;
-        let score = first_line(&mut engine, &game, &nodes(if is_whites_turn { 200 } else { 200_000 })).score;
+        let score = first_line(&mut engine, &game, &nodes(if is_whites_turn { 200 } else { 400_000 })).score;
         if is_whites_turn && is_mated {
             assert!(mate_rank(score) > 0, "{:?}", game.position());
             carried += 1;

@@ -120,7 +120,8 @@ fn a_node_limit_is_met_exactly_and_one_node_gives_a_move() {
 #[test]
 fn a_new_game_repeats_a_search_exactly() {
     let mut engine = Engine::new().unwrap();
-    let search = |engine: &mut Engine| engine.search(&game(MIDDLEGAME, ""), &nodes(20_000)).lines;
+    // The result alone may be the kept line of the search before.
+    let search = |engine: &mut Engine| kept::batches(engine, &game(MIDDLEGAME, ""), &nodes(20_000));
     let first = search(&mut engine);
     assert_ne!(search(&mut engine), first);
     engine.new_game();

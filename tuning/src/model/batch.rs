@@ -126,6 +126,11 @@ impl Batch {
             threats: ThreatIndex::new(sides.iter().map(|side| side.threats(&inputs))),
         }
     }
+
+    #[inline(always)]
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.sections.iter().flat_map(|section| &section.runs)
+    }
 }
 
 /// The sides in order, and the inputs of all.

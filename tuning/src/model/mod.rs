@@ -1,7 +1,7 @@
 //! A network in training. Its results do not depend on the number of threads or on the CPU level.
 //!
-//! The forward pass is the engine's own integer arithmetic on rounded weights. That is twice as fast as floats,
-//! and export loses nothing. Gradients pass through the rounding as if it were not there, into float weights.
+//! The accumulators are the engine's own integer sums of rounded weights, which is twice as fast as floats. Gradients
+//! pass through the rounding as if it were not there, into float weights.
 
 mod batch;
 mod convert;
@@ -10,7 +10,6 @@ mod layout;
 mod loss;
 pub mod optimiser;
 mod outputs;
-mod rounding;
 pub mod row;
 mod sparse;
 mod strip;
@@ -21,9 +20,7 @@ mod threats;
 use std::cell::RefCell;
 
 use bytemuck::Zeroable;
-use ferz::internals::{
-    Block, CpuLevel, Head, Isa, LANES, MAX_OUTPUT_WEIGHT, OUTPUTS, Shape, THREAT_ROWS, with_isa,
-};
+use ferz::internals::{Block, CpuLevel, Head, Isa, LANES, OUTPUTS, Shape, THREAT_ROWS, with_isa};
 use rand::Rng;
 use rayon::prelude::*;
 
@@ -31,108 +28,100 @@ pub use self::{
     batch::{Batch, Sample},
     loss::{Loss, sigmoid},
     optimiser::{Parameter, Step},
-    rounding::Rounding,
+    outputs::Rounding,
 };
 use self::{
-    head::HeadParameters, layout::Layout, outputs::OutputGradients, rounding::ONE, row::Row, strip::Strip,
+    head::HeadParameters,
+    layout::Layout,
+    outputs::{Neurons, OutputLayer, Pass, Upstream},
+    row::Row,
+    strip::Strip,
     threats::ThreatWeights,
 };
 
-/// Times the output scale of a network file, this still fits its 32-bit bias.
-const MAX_OUTPUT_BIAS: f32 = 16.0;
-
-/// The engine's 32-bit output sum then has room for outputs up to 129, three times its largest score.
-const MAX_OUTPUT_SCALE: f32 = 256.0;
-
-/// The first weights of the outputs that only the head reads are within this.
-const HEAD_INPUT_SPREAD: f32 = 0.05;
+/// The heads take a batch in parts of this many positions.
+const HEAD_PART: usize = 2048;
 
 pub struct Model {
     shape: Shape,
     strips: Vec<Strip>,
-    /// For each output, a lane for each output bucket.
-    output_biases: [Parameter; OUTPUTS],
+    /// By strip, for the last batch.
+    neurons: Vec<Neurons>,
+    outputs: OutputLayer,
     heads: Vec<HeadParameters>,
     level: CpuLevel,
 }
 
 impl Model {
+    fn new(shape: Shape, mut strips: Vec<Strip>, outputs: OutputLayer, heads: Vec<HeadParameters>) -> Self {
+        let one = shape.architecture.accumulator_one().into();
+        for (index, strip) in strips.iter_mut().enumerate() {
+            let threats = strip.threats.take();
+            strip.threats = (index < shape.threat_width / LANES)
+                .then(|| threats.unwrap_or_else(|| ThreatWeights::zeroed(one)));
+        }
+        Self {
+            neurons: vec![Vec::new(); strips.len()],
+            shape,
+            strips,
+            outputs,
+            heads,
+            level: CpuLevel::best(),
+        }
+    }
+
     /// A network before any training. All buckets of a kind start alike, and threats at zero.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
-        let layout = Layout::new(&shape);
-        let mut parameters = vec![Parameter::zeroed(); Self::parameter_count(&shape)];
-        for strip in parameters.chunks_exact_mut(layout.rows()).take(shape.width / LANES) {
-            let inputs = if layout.factoriser.is_empty() { &layout.features } else { &layout.factoriser };
-            strip[inputs.clone()].fill_with(|| Parameter::random(0.1, rng));
-            let outputs = [(); 2].map(|()| Parameter::random((shape.width as f32).sqrt().recip(), rng));
-            strip[layout.output(0)].as_chunks_mut().0.fill(outputs);
-        }
-        Self::from_parameters(shape, &parameters).with_head(rng)
+        let strips = (0..shape.width / LANES).map(|_| Strip::random(&shape, rng)).collect();
+        let outputs = OutputLayer::random(shape, rng);
+        Self::new(shape, strips, outputs, vec![HeadParameters::random(rng); shape.heads()])
     }
 
-    /// A network of one output gains the others, and a head that corrects nothing yet.
-    pub fn with_head(mut self, rng: &mut impl Rng) -> Self {
-        if self.heads.iter().all(|head| head.head() == Head::zeroed()) {
-            self.heads.fill(HeadParameters::random(rng));
-            let layout = Layout::new(&self.shape);
-            for strip in &mut self.strips {
-                for output in 1..OUTPUTS {
-                    let sides = [(); 2].map(|()| Parameter::random(HEAD_INPUT_SPREAD, rng));
-                    strip.output_parameters(layout.output(output)).as_chunks_mut().0.fill(sides);
-                }
-            }
-        }
-        self
-    }
-
-    /// Drops the last neurons, or adds random ones whose output weights are zero.
+    /// Drops the last activations, or adds random ones whose output weights are zero.
     /// Neurons that come within the threat width get threats of zero, and those that leave it lose theirs.
-    pub fn with_widths(mut self, width: usize, threat_width: usize, rng: &mut impl Rng) -> Self {
-        self.shape = Shape { width, threat_width, ..self.shape };
-        let layout = Layout::new(&self.shape);
-        let fresh = Self::random(self.shape, rng).strips.into_iter().skip(self.strips.len());
-        self.strips.extend(fresh.map(|strip| {
-            let mut parameters = strip.parameters().to_vec();
-            parameters[layout.outputs.clone()].fill(Parameter::zeroed());
-            Strip::new(layout.clone(), parameters)
-        }));
-        self.strips.truncate(width / LANES);
-        for (index, strip) in self.strips.iter_mut().enumerate() {
-            let threats = strip.threats.take();
-            strip.threats =
-                (index < threat_width / LANES).then(|| threats.unwrap_or_else(ThreatWeights::zeroed));
+    pub fn with_widths(self, width: usize, threat_width: usize, rng: &mut impl Rng) -> Self {
+        let (shape, mut old) = (Shape { width, threat_width, ..self.shape }, self.strips.into_iter());
+        let mut strips = Vec::new();
+        for _ in 0..shape.architecture.factors() {
+            let mut factors: Vec<_> = old.by_ref().take(self.shape.activations() / LANES).collect();
+            factors.resize_with(shape.activations() / LANES, || Strip::random(&shape, rng));
+            strips.extend(factors);
         }
-        self
+        Self::new(shape, strips, self.outputs.resized(shape), self.heads)
     }
 
     pub fn parameter_count(shape: &Shape) -> usize {
-        let (strips, threats) =
-            (shape.width / LANES * Layout::new(shape).rows(), shape.threat_width / LANES * THREAT_ROWS);
-        strips + OUTPUTS + threats + shape.output_buckets * HeadParameters::ROWS
+        shape.width / LANES * Layout::new(shape).rows()
+            + shape.activations() / LANES * OutputLayer::rows_per_unit(shape)
+            + shape.architecture.outputs()
+            + shape.threat_width / LANES * THREAT_ROWS
+            + shape.heads() * HeadParameters::ROWS
     }
 
     /// The inverse of [`Model::parameters`].
-    pub fn from_parameters(shape: Shape, parameters: &[Parameter]) -> Self {
-        let layout = Layout::new(&shape);
-        let (strips, rest) = parameters.split_at(shape.width / LANES * layout.rows());
-        let mut strips: Vec<_> = strips
-            .chunks_exact(layout.rows())
-            .map(|strip| Strip::new(layout.clone(), strip.to_vec()))
-            .collect();
-        let (threats, heads) = rest[OUTPUTS..].split_at(shape.threat_width / LANES * THREAT_ROWS);
-        for (strip, threats) in strips.iter_mut().zip(threats.chunks_exact(THREAT_ROWS)) {
-            strip.threats = Some(ThreatWeights::new(threats.to_vec()));
+    pub fn from_parameters(shape: Shape, mut parameters: &[Parameter]) -> Self {
+        let mut take = |count| parameters.split_off(..count).expect("there are enough parameters").to_vec();
+        let (mut strips, mut units) = (Vec::new(), Vec::new());
+        for index in 0..shape.width / LANES {
+            strips.push(Strip::new(&shape, take(Layout::new(&shape).rows())));
+            units.extend(
+                (index < shape.activations() / LANES).then(|| take(OutputLayer::rows_per_unit(&shape))),
+            );
         }
-        let (output_biases, heads) =
-            (std::array::from_fn(|output| rest[output]), bytemuck::cast_slice(heads).to_vec());
-        Self { strips, output_biases, heads, level: CpuLevel::best(), shape }
+        let outputs = OutputLayer::new(shape, units, take(shape.architecture.outputs()));
+        for strip in &mut strips[..shape.threat_width / LANES] {
+            strip.threats =
+                Some(ThreatWeights::new(take(THREAT_ROWS), shape.architecture.accumulator_one().into()));
+        }
+        Self::new(shape, strips, outputs, bytemuck::cast_slice(parameters).to_vec())
     }
 
-    /// Those of each strip, then the output biases, then the threats of each strip that has any, then the heads.
+    /// Those of each strip, followed by those of the unit of its number if there is one. Then the output biases, the
+    /// threats of each strip that has any, and the heads.
     pub fn parameters(&self) -> impl Iterator<Item = &[Parameter]> {
-        let strips = self.strips.iter().map(Strip::parameters);
-        strips
-            .chain([&self.output_biases[..]])
+        let unit = |index| self.outputs.units.get(index).map_or(&[][..], Vec::as_slice);
+        (self.strips.iter().enumerate().flat_map(move |(index, strip)| [strip.parameters(), unit(index)]))
+            .chain([&self.outputs.biases[..]])
             .chain(self.threats().map(ThreatWeights::parameters))
             .chain([bytemuck::cast_slice(&self.heads)])
     }
@@ -145,64 +134,40 @@ impl Model {
         &self.shape
     }
 
-    /// In the order of a network file.
-    fn output_rows(&self) -> impl Iterator<Item = Row> {
-        (0..OUTPUTS * 2 * self.shape.output_buckets)
-            .flat_map(|row| self.strips.iter().map(move |strip| strip.output_weights(row)))
-    }
-
-    /// The finest scale at which every output weight, once rounded, fits.
-    fn output_scale(&self) -> f32 {
-        let largest = self.output_rows().flat_map(|row| row.0).map(f32::abs).fold(0.0, f32::max);
-        ((f32::from(MAX_OUTPUT_WEIGHT) + 0.25) / largest).floor().clamp(1.0, MAX_OUTPUT_SCALE)
-    }
-
     fn heads(&self) -> Vec<Head> {
         self.heads.iter().map(HeadParameters::head).collect()
     }
 
     /// The score of each position, as the engine would give it but for its scale.
     pub fn evaluate(&mut self, batch: &Batch) -> Vec<f32> {
-        let outputs = self.outputs(batch, Rounding::Nearest);
-        self.scores(batch, &outputs)
+        self.accumulate(batch);
+        let pass = self.outputs.pass(batch, &self.neurons, Rounding::Nearest);
+        self.scores(batch, &pass.forward(self.level, &self.outputs.biases))
     }
 
-    fn scores(&self, batch: &Batch, outputs: &[[f32; OUTPUTS]]) -> Vec<f32> {
-        let (heads, mut scores) = (self.heads(), Vec::with_capacity(outputs.len()));
-        with_isa!(self.level, |isa| isa.enter(
-            #[inline(always)]
-            || for (&bucket, &outputs) in batch.output_buckets.iter().zip(outputs) {
-                scores.push(head::forward(&heads[usize::from(bucket)], outputs));
-            }
-        ));
-        scores
-    }
-
-    /// The forward pass as far as the heads.
-    fn outputs(&mut self, batch: &Batch, rounding: Rounding) -> Vec<[f32; OUTPUTS]> {
-        let output_scale = self.output_scale();
-        self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
+    fn accumulate(&mut self, batch: &Batch) {
+        self.strips.par_iter().zip(&mut self.neurons).with_max_len(1).for_each(|(strip, neurons)| {
             with_isa!(self.level, |isa| isa.enter(
                 #[inline(always)]
-                || strip.forward(isa, batch, output_scale, rounding)
+                || strip.forward(isa, batch, neurons)
             ));
         });
-        let mut by_side = vec![[0i32; OUTPUTS]; batch.positions.len()];
-        for strip in &self.strips {
-            for (sum, &part) in by_side.as_flattened_mut().iter_mut().zip(strip.outputs().as_flattened()) {
-                *sum = sum.wrapping_add(part);
-            }
+    }
+
+    /// With no heads, the one output is the score.
+    fn scores(&self, batch: &Batch, outputs: &[f32]) -> Vec<f32> {
+        let heads = self.heads();
+        if heads.is_empty() {
+            return outputs.to_vec();
         }
-        let biases =
-            |&bucket| std::array::from_fn(|output| self.output_biases[output].weights.0[usize::from(bucket)]);
-        let mut outputs: Vec<[f32; OUTPUTS]> = batch.output_buckets.iter().map(biases).collect();
-        let unit = 1.0 / (ONE * ONE * output_scale);
-        for (&position, parts) in batch.positions.iter().zip(by_side) {
-            for (output, part) in outputs[position as usize].iter_mut().zip(parts) {
-                *output += part as f32 * unit;
-            }
-        }
-        outputs
+        let positions = batch.output_buckets.par_iter().zip(outputs.as_chunks().0).with_min_len(HEAD_PART);
+        let score = |(&bucket, outputs): (&u8, _)| {
+            with_isa!(self.level, |isa| isa.enter(
+                #[inline(always)]
+                || heads[usize::from(bucket)].score(isa, outputs)
+            ))
+        };
+        positions.map(score).collect()
     }
 
     pub fn loss(&mut self, batch: &Batch, loss: Loss) -> f32 {
@@ -211,47 +176,81 @@ impl Model {
 
     /// Takes one step of the optimiser, and returns the loss before it.
     pub fn train_step(&mut self, batch: &Batch, loss: Loss, step: Step, rounding: Rounding) -> f32 {
-        let LateGradients { mean_loss, heads, biases, upstream } = self.late_gradients(batch, loss, rounding);
+        self.accumulate(batch);
+        let pass = self.outputs.pass(batch, &self.neurons, rounding);
+        let LateGradients { mean_loss, heads, biases, upstream } = self.late_gradients(batch, &pass, loss);
         // One for each thread rather than each strip, so that it stays in the cache.
         thread_local!(static DELTAS: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) });
-        self.strips.par_iter_mut().with_max_len(1).for_each(|strip| {
+        self.strips.par_iter_mut().enumerate().with_max_len(1).for_each(|(index, strip)| {
             DELTAS.with_borrow_mut(|deltas| {
                 with_isa!(self.level, |isa| isa.enter(
                     #[inline(always)]
-                    || strip.backward_and_update(isa, batch, &upstream, deltas, step, rounding)
+                    || {
+                        let delta_scale = pass.backward(isa, index, &upstream, deltas);
+                        strip.backward_and_update(isa, batch, deltas, delta_scale, step);
+                    }
                 ));
             });
         });
-        for (bias, gradient) in self.output_biases.iter_mut().zip(biases) {
-            step.apply(bias, gradient, MAX_OUTPUT_BIAS);
-        }
+        let weights = (rounding == Rounding::None).then(|| pass.weight_gradients(self.level, &upstream));
+        self.outputs.update(weights, biases, step);
         self.heads.iter_mut().zip(heads).for_each(|(head, gradient)| head.update(gradient, step));
         mean_loss
     }
 
-    /// The forward pass, and the backward pass as far as the strips.
-    fn late_gradients(&mut self, batch: &Batch, loss: Loss, rounding: Rounding) -> LateGradients {
-        let outputs = self.outputs(batch, rounding);
+    /// The forward pass from the strips, and the backward pass as far as the outputs.
+    fn late_gradients(&self, batch: &Batch, pass: &Pass, loss: Loss) -> LateGradients {
+        let outputs = pass.forward(self.level, &self.outputs.biases);
         let (mean_loss, of_scores) = loss.measure(&self.scores(batch, &outputs), &batch.targets);
-        let (weights, mut of_outputs) = (self.heads(), Vec::with_capacity(outputs.len()));
-        let (mut heads, mut biases) = (vec![Head::zeroed(); weights.len()], [Row::ZERO; OUTPUTS]);
-        with_isa!(self.level, |isa| isa.enter(
-            #[inline(always)]
-            || for ((&bucket, outputs), of_score) in batch.output_buckets.iter().zip(outputs).zip(of_scores) {
-                let bucket = usize::from(bucket);
-                let gradients = head::backward(&weights[bucket], outputs, of_score, &mut heads[bucket]);
-                biases.iter_mut().zip(gradients).for_each(|(bias, gradient)| bias.0[bucket] += gradient);
-                of_outputs.push(gradients);
-            }
-        ));
-        LateGradients { mean_loss, heads, biases, upstream: OutputGradients::new(batch, &of_outputs) }
+        let (heads, of_outputs) = self.head_gradients(batch, &outputs, of_scores);
+        let mut biases = vec![Row::ZERO; self.outputs.biases.len()];
+        for (&bucket, gradients) in batch.output_buckets.iter().zip(of_outputs.chunks(biases.len())) {
+            biases
+                .iter_mut()
+                .zip(gradients)
+                .for_each(|(bias, gradient)| bias.0[usize::from(bucket)] += gradient);
+        }
+        LateGradients { mean_loss, heads, biases, upstream: Upstream::new(batch, &of_outputs) }
+    }
+
+    /// Those of the heads, and those of each position's outputs.
+    fn head_gradients(&self, batch: &Batch, outputs: &[f32], of_scores: Vec<f32>) -> (Vec<Head>, Vec<f32>) {
+        let (heads, outputs) = (self.heads(), outputs.as_chunks::<OUTPUTS>().0);
+        if heads.is_empty() {
+            return (heads, of_scores);
+        }
+        let (zeros, mut of_outputs) =
+            (vec![Head::zeroed(); heads.len()], vec![[0.0; OUTPUTS]; outputs.len()]);
+        let of_part = |(part, of_outputs): (usize, &mut [[f32; OUTPUTS]])| {
+            let mut gradients = zeros.clone();
+            with_isa!(self.level, |isa| isa.enter(
+                #[inline(always)]
+                || for (position, of_outputs) in (part * HEAD_PART..).zip(of_outputs) {
+                    let bucket = usize::from(batch.output_buckets[position]);
+                    *of_outputs = head::backward(
+                        isa,
+                        &heads[bucket],
+                        &outputs[position],
+                        of_scores[position],
+                        &mut gradients[bucket],
+                    );
+                }
+            ));
+            gradients
+        };
+        let parts: Vec<_> = of_outputs.par_chunks_mut(HEAD_PART).enumerate().map(of_part).collect();
+        let mut sums = zeros;
+        for part in parts {
+            sums.iter_mut().zip(&part).for_each(|(sum, gradient)| head::add(sum, gradient));
+        }
+        (sums, of_outputs.into_flattened())
     }
 }
 
-/// The gradients of all that follows the strips.
+/// The gradients of all that follows the output weights.
 struct LateGradients {
     mean_loss: f32,
     heads: Vec<Head>,
-    biases: [Row; OUTPUTS],
-    upstream: OutputGradients,
+    biases: Vec<Row>,
+    upstream: Upstream,
 }

@@ -2,34 +2,23 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::{Pod, cast_slice, pod_read_unaligned};
-use ferz::internals::{Block, ByteBlock, Isa};
+use bytemuck::{cast_slice, pod_read_unaligned};
+use ferz::internals::{Block, Isa, Lanes};
 
 /// An address can scale an index by this size for free.
 type Unit = u64;
 
-/// The lanes of a row, of 16 bits or of 8.
-pub trait Lanes: Pod {
+/// Deltas, the gradients of an accumulator, are rounded to integers so small that this many add up within 16 bits.
+pub const DELTAS_PER_SUM: usize = 16;
+
+/// A row of 16-bit lanes or of 8-bit ones, as a [`RowIndex`] addresses it.
+pub trait Indexed: Lanes {
     const UNITS: usize = size_of::<Self>() / size_of::<Unit>();
     /// So many rows hold every offset that a [`RowIndex`] can name.
     const REACH: usize = (1 << u16::BITS) / Self::UNITS + 1;
-
-    fn to_block(self, isa: impl Isa) -> Block;
 }
 
-impl Lanes for Block {
-    #[inline(always)]
-    fn to_block(self, _: impl Isa) -> Block {
-        self
-    }
-}
-
-impl Lanes for ByteBlock {
-    #[inline(always)]
-    fn to_block(self, isa: impl Isa) -> Block {
-        isa.widen(&self)
-    }
-}
+impl<R: Lanes> Indexed for R {}
 
 /// The index of a row, kept as an offset that needs neither a shift nor a bounds check.
 #[derive(Clone, Copy)]

@@ -1,56 +1,58 @@
-//! Thirty-two neurons of the accumulator with all their weights: one cache line of each row of the network.
+//! Thirty-two neurons of the accumulator with the weights into them: one cache line of each row of the network.
 //!
 //! A strip's rows for one king bucket nearly fit the first-level cache, and no strip needs another's
-//! weights. So a thread takes a whole batch through one strip at a time, and threads share nothing.
-
-use std::ops::Range;
+//! weights. So a thread takes a whole batch through one strip at a time.
 
 use bytemuck::Zeroable;
 use ferz::{
     chess::Piece,
-    internals::{ACTIVATION_SCALE, Block, FEATURES_PER_BUCKET, Isa, LANES, OUTPUTS},
+    internals::{Architecture, Block, FEATURES_PER_BUCKET, Isa, LANES, Shape},
 };
 
 use super::{
-    batch::{Batch, Run, Section},
+    batch::{Batch, Section},
     layout::Layout,
     optimiser::{Parameter, Step},
-    outputs::{self, FineWeights, OutputGradients},
-    rounding::{DELTAS_PER_SUM, ONE, Rounding},
+    outputs::Neurons,
     row::Row,
-    sparse::{self, BUNDLE, RowIndex},
+    sparse::{self, BUNDLE, DELTAS_PER_SUM, RowIndex},
     threats::ThreatWeights,
 };
 
 pub const MAX_INPUT_WEIGHT: f32 = 4.0;
-const MAX_DELTA: f32 = (i16::MAX as usize / DELTAS_PER_SUM - 1) as f32;
 
 pub struct Strip {
+    architecture: Architecture,
     layout: Layout,
     parameters: Vec<Parameter>,
     rounded_features: Vec<Block>,
     rounded_bias: Block,
     /// Only strips within the threat width have any.
     pub threats: Option<ThreatWeights>,
-    /// For each side of the last batch, the clipped accumulator and what it adds to the outputs.
-    activations: Vec<[u8; LANES]>,
-    outputs: Vec<[i32; OUTPUTS]>,
 }
 
 impl Strip {
-    pub fn new(layout: Layout, parameters: Vec<Parameter>) -> Self {
+    pub fn new(shape: &Shape, parameters: Vec<Parameter>) -> Self {
         let mut strip = Self {
+            architecture: shape.architecture,
+            layout: Layout::new(shape),
             rounded_features: Vec::new(),
             rounded_bias: Block::zeroed(),
             threats: None,
-            activations: Vec::new(),
-            outputs: Vec::new(),
-            layout,
             parameters,
         };
         sparse::make_room(&mut strip.rounded_features, strip.layout.features.len());
         strip.round();
         strip
+    }
+
+    /// All king buckets start alike.
+    pub fn random(shape: &Shape, rng: &mut impl rand::Rng) -> Self {
+        let layout = Layout::new(shape);
+        let mut parameters = vec![Parameter::zeroed(); layout.rows()];
+        let inputs = if layout.factoriser.is_empty() { layout.features } else { layout.factoriser };
+        parameters[inputs].fill_with(|| Parameter::random(0.1, rng));
+        Self::new(shape, parameters)
     }
 
     pub fn parameters(&self) -> &[Parameter] {
@@ -62,55 +64,23 @@ impl Strip {
         (&self.rounded_features[self.layout.features.clone()], &self.rounded_bias)
     }
 
-    /// These need no rounding when they change.
-    pub fn output_parameters(&mut self, rows: Range<usize>) -> &mut [Parameter] {
-        &mut self.parameters[rows]
-    }
-
-    pub fn outputs(&self) -> &[[i32; OUTPUTS]] {
-        &self.outputs[..self.outputs.len() - BUNDLE]
-    }
-
     #[inline(always)]
-    pub fn output_weights(&self, row: usize) -> Row {
-        self.parameters[self.layout.outputs.start + row].weights
-    }
-
-    /// From a run's sides to each output.
-    #[inline(always)]
-    fn weights_of(&self, run: &Run, scale: Row) -> [Row; OUTPUTS] {
-        let mut weights = [scale; OUTPUTS];
-        for (output, weights) in weights.iter_mut().enumerate() {
-            *weights = *weights * self.parameters[self.layout.output(output).start + run.output_row].weights;
-        }
-        weights
-    }
-
-    /// `output_scale` is the integer that stands for 1.0 in the output weights.
-    #[inline(always)]
-    pub fn forward(&mut self, isa: impl Isa, batch: &Batch, output_scale: f32, rounding: Rounding) {
+    pub fn forward(&self, isa: impl Isa, batch: &Batch, neurons: &mut Neurons) {
         // A run's last bundle may be short. What it writes too much is overwritten by the next run, or is spare.
-        self.activations.resize(batch.positions.len() + BUNDLE, [0; LANES]);
-        self.outputs.resize(batch.positions.len() + BUNDLE, [0; OUTPUTS]);
+        neurons.resize(batch.positions.len() + BUNDLE, [0; LANES]);
+        let one = self.architecture.accumulator_one();
         for section in &batch.sections {
             let rows = &self.rounded_features[section.king_bucket * FEATURES_PER_BUCKET..];
             for run in &section.runs {
-                let weights = FineWeights::new(&self.weights_of(run, Row([output_scale; LANES])), rounding);
                 let mut first = run.sides.start;
                 for (features, threats) in run.features.iter().zip(run.threats.iter()) {
                     let mut sums = sparse::sum_rows(isa, [self.rounded_bias; BUNDLE], rows, features);
                     if let Some(weights) = &self.threats {
                         sums = weights.add(isa, sums, threats);
                     }
-                    let weights = weights.round(isa, first / BUNDLE);
-                    for (output, &sum) in self.outputs[first..][..BUNDLE].iter_mut().zip(&sums) {
-                        *output = weights.outputs(isa, sum);
-                    }
-                    let activations = self.activations[first..][..BUNDLE].as_flattened_mut();
-                    for (activation, &sum) in
-                        activations.iter_mut().zip(bytemuck::cast_slice::<_, i16>(&sums))
-                    {
-                        *activation = sum.clamp(0, ACTIVATION_SCALE) as u8;
+                    let neurons = neurons[first..][..BUNDLE].as_flattened_mut();
+                    for (neuron, &sum) in neurons.iter_mut().zip(bytemuck::cast_slice::<_, i16>(&sums)) {
+                        *neuron = sum.max(0).min(one) as u8;
                     }
                     first += BUNDLE;
                 }
@@ -118,18 +88,17 @@ impl Strip {
         }
     }
 
-    /// One step of the optimiser, for the batch of the last forward pass. `deltas` is scratch space.
+    /// One step of the optimiser. `deltas` has the gradient of each side's neurons, as multiples of `delta_scale`.
     #[inline(always)]
     pub fn backward_and_update(
         &mut self,
         isa: impl Isa,
         batch: &Batch,
-        upstream: &OutputGradients,
-        deltas: &mut Vec<Block>,
+        deltas: &[Block],
+        delta_scale: Row,
         step: Step,
-        rounding: Rounding,
     ) {
-        let (gradient, delta_scale) = self.backward(isa, batch, upstream, deltas);
+        let gradient = self.backward(isa, batch, deltas, delta_scale);
         if let Some(threats) = &mut self.threats {
             isa.enter(
                 #[inline(always)]
@@ -138,47 +107,26 @@ impl Strip {
         }
         isa.enter(
             #[inline(always)]
-            || self.update(&gradient, step, rounding),
+            || {
+                for (parameter, &gradient) in self.parameters.iter_mut().zip(&gradient) {
+                    step.apply(parameter, gradient, MAX_INPUT_WEIGHT);
+                }
+                self.round();
+            },
         );
     }
 
-    /// The gradient of each parameter but the threats, which need only the deltas: the gradient of each side's
-    /// accumulator. Those are left in `deltas`, as multiples of the row that is returned.
+    /// The gradient of each parameter but the threats.
     #[inline(always)]
-    pub fn backward(
-        &self,
-        isa: impl Isa,
-        batch: &Batch,
-        upstream: &OutputGradients,
-        deltas: &mut Vec<Block>,
-    ) -> (Vec<Row>, Row) {
-        let layout = &self.layout;
-        let mut gradient = vec![Row::ZERO; layout.rows()];
-        let mut largest_weights = Row([1e-6; LANES]);
-        for parameter in &self.parameters[layout.outputs.clone()] {
-            largest_weights =
-                largest_weights.zip(parameter.weights, |largest, weight| largest.max(weight.abs()));
-        }
-        let delta_scale = largest_weights * (2.0 * upstream.largest / MAX_DELTA);
-
-        sparse::make_room(deltas, batch.positions.len());
+    pub fn backward(&self, isa: impl Isa, batch: &Batch, deltas: &[Block], delta_scale: Row) -> Vec<Row> {
+        let mut gradient = vec![Row::ZERO; self.layout.rows()];
         for section in &batch.sections {
-            for run in &section.runs {
-                let weights = self.weights_of(run, largest_weights.map(|largest| MAX_DELTA / ONE / largest));
-                let deltas = &mut deltas[run.sides.start..];
-                let by_output =
-                    outputs::backward(&self.activations, run.sides.clone(), &weights, upstream, deltas);
-                for (output, &of_weights) in by_output.iter().enumerate() {
-                    gradient[layout.output(output).start + run.output_row] +=
-                        of_weights * (upstream.largest * ONE.powi(-2));
-                }
-            }
             let bucket = &mut gradient[section.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
             backward_features(isa, section, &deltas[section.sides.start..], delta_scale, bucket);
         }
 
-        let (features, rest) = gradient.split_at_mut(layout.features.end);
-        let (factoriser, rest) = rest.split_at_mut(layout.factoriser.len());
+        let (features, rest) = gradient.split_at_mut(self.layout.features.end);
+        let (factoriser, rest) = rest.split_at_mut(self.layout.factoriser.len());
         for bucket in features.chunks_exact(FEATURES_PER_BUCKET) {
             for (shared, &own) in factoriser.iter_mut().zip(bucket) {
                 *shared += own;
@@ -188,36 +136,24 @@ impl Strip {
                 rest[0] += king;
             }
         }
-        (gradient, delta_scale)
-    }
-
-    #[inline(always)]
-    fn update(&mut self, gradient: &[Row], step: Step, rounding: Rounding) {
-        let (inputs, outputs) = self.parameters.split_at_mut(self.layout.outputs.start);
-        for (parameter, &gradient) in inputs.iter_mut().zip(gradient) {
-            step.apply(parameter, gradient, MAX_INPUT_WEIGHT);
-        }
-        if rounding == Rounding::Stochastic {
-            for (parameter, &gradient) in outputs.iter_mut().zip(&gradient[inputs.len()..]) {
-                step.apply(parameter, gradient, self.layout.max_output_weight);
-            }
-        }
-        self.round();
+        gradient
     }
 
     #[inline(always)]
     fn round(&mut self) {
-        let factoriser = &self.parameters[self.layout.factoriser.clone()];
-        for (feature, (rounded, own)) in
-            self.rounded_features.iter_mut().zip(&self.parameters[self.layout.features.clone()]).enumerate()
-        {
-            let mut weights = own.weights;
-            if let Some(shared) = factoriser.get(feature % FEATURES_PER_BUCKET) {
-                weights += shared.weights;
+        let one = f32::from(self.architecture.accumulator_one());
+        let (features, rest) = self.parameters.split_at_mut(self.layout.features.end);
+        let (factoriser, rest) = rest.split_at(self.layout.factoriser.len());
+        for (feature, (rounded, own)) in self.rounded_features.iter_mut().zip(features).enumerate() {
+            let shared = factoriser.get(feature % FEATURES_PER_BUCKET).map_or(Row::ZERO, |row| row.weights);
+            if self.architecture == Architecture::Pairwise {
+                // The sum must fit eight bits.
+                let excess = (own.weights + shared).clamp(-1.0, 1.0) + (own.weights + shared) * -1.0;
+                own.weights += excess;
             }
-            *rounded = (weights * ONE).to_block();
+            *rounded = ((own.weights + shared) * one).to_block();
         }
-        self.rounded_bias = (self.parameters[self.layout.bias].weights * ONE).to_block();
+        self.rounded_bias = (rest[0].weights * one).to_block();
     }
 }
 

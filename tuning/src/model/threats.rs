@@ -8,13 +8,10 @@ use ferz::internals::{Block, ByteBlock, Isa, THREAT_ROWS, prefetch};
 
 use super::{
     optimiser::{Parameter, Step},
-    rounding::{DELTAS_PER_SUM, ONE},
     row::Row,
-    sparse::{self, BUNDLE, Lanes, RowIndex},
+    sparse::{self, BUNDLE, DELTAS_PER_SUM, Indexed, RowIndex},
 };
 
-/// The engine keeps these weights in eight bits.
-const MAX_WEIGHT: f32 = i8::MAX as f32 / ONE;
 /// In rows.
 const PREFETCH_DISTANCE: usize = 8;
 
@@ -69,17 +66,19 @@ impl ThreatIndex {
 pub struct ThreatWeights {
     parameters: Vec<Parameter>,
     rounded: Vec<ByteBlock>,
+    /// The integer that stands for 1.0.
+    one: f32,
 }
 
 impl ThreatWeights {
-    pub fn new(parameters: Vec<Parameter>) -> Self {
-        let mut rounded = parameters.iter().map(round).collect();
+    pub fn new(parameters: Vec<Parameter>, one: f32) -> Self {
+        let mut rounded = parameters.iter().map(|parameter| round(parameter, one)).collect();
         sparse::make_room(&mut rounded, THREAT_ROWS);
-        Self { parameters, rounded }
+        Self { parameters, rounded, one }
     }
 
-    pub fn zeroed() -> Self {
-        Self::new(vec![Parameter::zeroed(); THREAT_ROWS])
+    pub fn zeroed(one: f32) -> Self {
+        Self::new(vec![Parameter::zeroed(); THREAT_ROWS], one)
     }
 
     pub fn parameters(&self) -> &[Parameter] {
@@ -111,22 +110,24 @@ impl ThreatWeights {
         delta_scale: Row,
         step: Step,
     ) {
+        // The engine keeps these weights in eight bits.
+        let limit = f32::from(i8::MAX) / self.one;
         for (input, (parameter, rounded)) in self.parameters.iter_mut().zip(&mut self.rounded).enumerate() {
             // The gaps between the rows in use hide from the CPU what comes next.
             let later = std::ptr::from_ref(parameter).wrapping_add(PREFETCH_DISTANCE).cast::<Block>();
             (0..size_of::<Parameter>() / size_of::<Block>())
                 .for_each(|line| prefetch(later.wrapping_add(line)));
             if let Some(total) = index.sum_deltas(isa, input, deltas) {
-                step.apply(parameter, total * delta_scale, MAX_WEIGHT);
-                *rounded = round(parameter);
+                step.apply(parameter, total * delta_scale, limit);
+                *rounded = round(parameter, self.one);
             }
         }
     }
 }
 
 #[inline(always)]
-fn round(parameter: &Parameter) -> ByteBlock {
-    let (block, mut bytes) = ((parameter.weights * ONE).to_block(), ByteBlock::zeroed());
+fn round(parameter: &Parameter, one: f32) -> ByteBlock {
+    let (block, mut bytes) = ((parameter.weights * one).to_block(), ByteBlock::zeroed());
     for (byte, weight) in bytes.0.iter_mut().zip(block.0) {
         *byte = weight as i8;
     }

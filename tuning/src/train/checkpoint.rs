@@ -14,8 +14,7 @@ use crate::{
 };
 
 const MAGIC: [u8; 8] = *b"FERZCKPT";
-/// Version 2 has one output and no heads. Version 1 lacks the threat width and its parameters as well.
-const VERSION: u32 = 3;
+const VERSION: u32 = Preamble::LATEST_VERSION;
 /// More than the largest shape needs.
 const MAX_FILE_BYTES: u64 = 4 << 30;
 /// No run reaches this, and a file that does would overflow the arithmetic.
@@ -108,18 +107,13 @@ impl Checkpoint {
         let threat_width: u32 = if version == 1 { 0 } else { bytemuck::pod_read_unaligned(take(4)?) };
         let shape = header
             .buckets
-            .shape(header.width.into(), threat_width)
+            .shape(header.preamble.architecture(), header.width.into(), threat_width)
             .map_err(|fault| anyhow!("it is corrupt: {fault}"))?;
         let progress = take(header.progress_bytes as usize)?;
-        let is_headless = version < 3;
-        let count = if is_headless { Model::headless_parameter_count } else { Model::parameter_count };
-        let parameters = take(count(&shape) * size_of::<Parameter>())?;
+        let parameters = take(Model::parameter_count(&shape) * size_of::<Parameter>())?;
         ensure!(rest.is_empty(), "it is corrupt: bytes follow the weights");
         ensure!(header.preamble.vouches_for(bytes), "it is corrupt: its checksum does not match");
-        let mut parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);
-        if is_headless {
-            parameters = Model::pad_headless(&shape, &parameters);
-        }
+        let parameters: Vec<Parameter> = bytemuck::pod_collect_to_vec(parameters);
         let in_range =
             bytemuck::cast_slice(&parameters).iter().all(|value: &f32| value.abs() < MAX_MAGNITUDE);
         ensure!(in_range, "it is corrupt: a weight is out of range");
@@ -132,7 +126,7 @@ impl Checkpoint {
     pub fn write(&self, path: &Path) -> Result<()> {
         let (shape, progress) = (self.model.shape(), serde_json::to_vec(&self.progress)?);
         let header = Header {
-            preamble: Preamble::new(MAGIC, VERSION),
+            preamble: Preamble::new(MAGIC, shape.architecture),
             progress_bytes: progress.len().try_into()?,
             width: shape.width.try_into()?,
             buckets: Buckets::of(shape),

@@ -85,16 +85,26 @@ fn check(model: &mut Model, file: &[u8]) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use ferz::internals::Shape;
+    use ferz::internals::{
+        Architecture::{Pairwise, Squared},
+        Shape,
+    };
     use rand::{RngExt, seq::SliceRandom};
 
     use super::*;
 
     #[test]
     fn the_check_passes_a_models_own_network_and_no_other() {
-        for mirrored in [false, true] {
+        for (architecture, mirrored) in [(Squared, false), (Squared, true), (Pairwise, true)] {
             let king_buckets = std::array::from_fn(|square| (square % 5) as u8);
-            let shape = Shape { width: 96, threat_width: 64, mirrored, king_buckets, output_buckets: 8 };
+            let shape = Shape {
+                architecture,
+                width: 128,
+                threat_width: 64,
+                mirrored,
+                king_buckets,
+                output_buckets: 8,
+            };
             let mut weights = Model::random(shape, &mut random::stream(1, 0)).to_weights();
             // Makes the buckets of both kinds differ.
             weights.feature_weights.shuffle(&mut random::stream(2, 0));
@@ -109,7 +119,11 @@ mod tests {
             let mut others = [weights.clone(), weights.clone(), weights];
             others[0].shape.king_buckets.rotate_left(1);
             others[1].threat_weights.rotate_left(64);
-            others[2].heads.rotate_left(1);
+            if architecture == Pairwise {
+                others[2].heads.rotate_left(1);
+            } else {
+                others[2].output_weights.rotate_left(128);
+            }
             for other in others {
                 assert!(
                     check(&mut model, &other.to_bytes())

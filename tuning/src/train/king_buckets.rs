@@ -22,22 +22,34 @@ pub enum KingBuckets {
     /// As 6, with a bucket for each file of the first rank
     #[value(name = "8")]
     Eight,
+    /// Each square of the first two ranks; corner and centre on the third, the fourth, the next two and the last two
+    #[value(name = "16")]
+    Sixteen,
 }
 
 impl KingBuckets {
     /// Both wings share their buckets.
     pub fn by_square(self) -> [u8; 64] {
-        // Files a to d of the first rank, the second, the next two and the far half.
-        let bands = match self {
-            Self::One => [[0; 4]; 4],
-            Self::Two => [[0; 4], [1; 4], [1; 4], [1; 4]],
-            Self::Four => [[0, 0, 1, 1], [2; 4], [3; 4], [3; 4]],
-            Self::Six => [[0, 0, 1, 1], [2, 2, 3, 3], [4; 4], [5; 4]],
-            Self::Eight => [[0, 1, 2, 3], [4, 4, 5, 5], [6; 4], [7; 4]],
+        // Files a to d of each rank, as far as they differ.
+        let ranks: &[[u8; 4]] = match self {
+            Self::One => &[[0; 4]],
+            Self::Two => &[[0; 4], [1; 4]],
+            Self::Four => &[[0, 0, 1, 1], [2; 4], [3; 4]],
+            Self::Six => &[[0, 0, 1, 1], [2, 2, 3, 3], [4; 4], [4; 4], [5; 4]],
+            Self::Eight => &[[0, 1, 2, 3], [4, 4, 5, 5], [6; 4], [6; 4], [7; 4]],
+            Self::Sixteen => &[
+                [0, 1, 2, 3],
+                [4, 5, 6, 7],
+                [8, 8, 9, 9],
+                [10, 10, 11, 11],
+                [12, 12, 13, 13],
+                [12, 12, 13, 13],
+                [14, 14, 15, 15],
+            ],
         };
         std::array::from_fn(|square| {
             let (rank, file) = (square / 8, square % 8);
-            bands[[0, 1, 2, 2, 3, 3, 3, 3][rank]][file.min(7 - file)]
+            ranks[rank.min(ranks.len() - 1)][file.min(7 - file)]
         })
     }
 

@@ -1,11 +1,8 @@
-//! Structured pruning: a narrower network from the neurons of a wider one that matter most.
+//! Structured pruning: a narrower network from the activations of a wider one that matter most.
 
 use ferz::{
     chess::{Color, Position, Variant},
-    internals::{
-        ACTIVATION_SCALE, Board, Change, CpuLevel, Difference, MAX_OUTPUT_WEIGHT, OUTPUTS, Shape,
-        THREAT_ROWS, Weights, with_isa,
-    },
+    internals::{Board, Change, CpuLevel, Difference, Shape, THREAT_ROWS, Weights, with_isa},
 };
 
 use crate::{
@@ -19,19 +16,22 @@ const ENDINGS: u32 = 40;
 /// This share of the mean variance is added to each, so that a neuron which is seldom on gets no wild factor.
 const RIDGE: f64 = 1e-3;
 
-/// Keeps the `width` neurons that together explain the outputs best, and scales their output weights to stand in for
-/// the rest. Those that see threats come first, so they keep their threats if the threat width allows.
+/// Keeps the activations that together explain the outputs best, and scales their output weights to stand in for
+/// the rest. Neurons that see threats come first, so they keep their threats if the threat width allows.
 pub fn prune(weights: &Weights, width: usize) -> Weights {
     let shape = weights.shape;
     let (means, covariance) = moments(weights);
-    let factors = select(covariance, width);
-    let kept: Vec<_> = (0..shape.width).filter(|&neuron| factors[neuron].is_some()).collect();
+    let factors = select(covariance, width / shape.architecture.factors());
+    let neurons: Vec<_> =
+        (0..shape.width).filter(|&neuron| factors[neuron % factors.len()].is_some()).collect();
+    let kept = &neurons[..width / shape.architecture.factors()];
     let factor = |neuron: usize| factors[neuron].unwrap_or(0.0);
 
-    let rows = weights.output_weights.chunks(shape.width);
+    let rows = weights.output_weights.chunks(shape.activations());
     let outputs: Vec<_> =
         rows.flat_map(|row| kept.iter().map(|&neuron| f64::from(row[neuron]) * factor(neuron))).collect();
-    let (limit, old_scale) = (f64::from(MAX_OUTPUT_WEIGHT), f64::from(weights.output_scale));
+    let (limit, old_scale) =
+        (f64::from(shape.architecture.max_output_weight()), f64::from(weights.output_scale));
     let largest = outputs.iter().fold(limit, |largest, weight| largest.max(weight.abs()));
     let scale = (old_scale * limit / largest).floor().max(1.0);
     let output_bias = |(&bias, means): (&i32, &Vec<f64>)| {
@@ -42,11 +42,11 @@ pub fn prune(weights: &Weights, width: usize) -> Weights {
     Weights {
         shape: Shape { width, threat_width, ..shape },
         output_scale: scale as u16,
-        feature_weights: columns(&weights.feature_weights, shape.features(), &kept),
-        feature_biases: columns(&weights.feature_biases, 1, &kept),
+        feature_weights: columns(&weights.feature_weights, shape.features(), &neurons),
+        feature_biases: columns(&weights.feature_biases, 1, &neurons),
         output_weights: outputs.iter().map(|weight| (weight * scale / old_scale).round() as i16).collect(),
         output_biases: weights.output_biases.iter().zip(&means).map(output_bias).collect(),
-        threat_weights: columns(&weights.threat_weights, THREAT_ROWS, &kept[..threat_width]),
+        threat_weights: columns(&weights.threat_weights, THREAT_ROWS, &neurons[..threat_width]),
         heads: weights.heads.clone(),
     }
 }
@@ -85,10 +85,11 @@ fn columns<T: Copy + Default>(matrix: &[T], rows: usize, columns: &[usize]) -> V
 /// Of the neurons' parts of the outputs: their means for each output and bucket, and their covariance about those, times
 /// the number of positions. A run may have no data yet, so the positions are made here.
 fn moments(weights: &Weights) -> (Vec<Vec<f64>>, Vec<Vec<f64>>) {
-    let Shape { width, output_buckets, .. } = weights.shape;
+    let Shape { architecture, output_buckets, .. } = weights.shape;
+    let (width, outputs) = (weights.shape.activations(), architecture.outputs());
     let (starts, rng) = (Starts::new(ENDINGS, 0..=2), &mut random::stream(0, 0));
-    let mut buckets = vec![Vec::new(); OUTPUTS * output_buckets];
-    for output in (0..OUTPUTS).cycle().take(WALKS) {
+    let mut buckets = vec![Vec::new(); outputs * output_buckets];
+    for output in (0..outputs).cycle().take(WALKS) {
         for position in walk::positions(&starts.pick(Variant::Chess960, rng), rng).step_by(5) {
             let bucket = output * output_buckets + weights.shape.output_bucket(position.occupied().len());
             buckets[bucket].push(parts(weights, &position, bucket));
@@ -114,16 +115,20 @@ fn moments(weights: &Weights) -> (Vec<Vec<f64>>, Vec<Vec<f64>>) {
     (means, covariance)
 }
 
-/// What each neuron adds to the output, from both sides.
+/// What each activation adds to the output, from both sides.
 fn parts(weights: &Weights, position: &Position, bucket: usize) -> Vec<f64> {
-    let (mover, width) = (position.side_to_move(), weights.shape.width);
-    let mut parts = vec![0.0; width];
+    let (mover, architecture, count) =
+        (position.side_to_move(), weights.shape.architecture, weights.shape.activations());
+    let divisor = f64::from(architecture.activation_one()).powi(architecture.factors() as i32 - 1);
+    let mut parts = vec![0.0; count];
     for (color, outputs) in
-        [mover, !mover].into_iter().zip(weights.output_weights.chunks(width).skip(2 * bucket))
+        [mover, !mover].into_iter().zip(weights.output_weights.chunks(count).skip(2 * bucket))
     {
-        for ((part, sum), &weight) in parts.iter_mut().zip(accumulator(weights, position, color)).zip(outputs)
-        {
-            *part += f64::from(sum.clamp(0, ACTIVATION_SCALE)).powi(2) * f64::from(weight);
+        let sums = accumulator(weights, position, color);
+        let neuron =
+            |index: usize| f64::from(sums[index % sums.len()].clamp(0, architecture.accumulator_one()));
+        for (index, (part, &weight)) in parts.iter_mut().zip(outputs).enumerate() {
+            *part += (neuron(index) * neuron(index + count) / divisor).round() * f64::from(weight);
         }
     }
     parts
@@ -150,7 +155,7 @@ fn accumulator(weights: &Weights, position: &Position, color: Color) -> Vec<i16>
 mod tests {
     use std::sync::Arc;
 
-    use ferz::internals::{Evaluator, Network};
+    use ferz::internals::{Architecture, Evaluator, Network};
     use rand::RngExt;
 
     use super::*;
@@ -158,23 +163,28 @@ mod tests {
 
     #[test]
     fn constant_neurons_are_dropped_wherever_they_are_and_the_scores_stay() {
-        let king_buckets = std::array::from_fn(|square| (square % 2) as u8);
-        let shape = Shape { width: 96, threat_width: 64, mirrored: true, king_buckets, output_buckets: 2 };
-        let rng = &mut random::stream(1, 0);
-        let mut wide = Model::random(shape, rng).to_weights();
-        wide.threat_weights.fill_with(|| rng.random_range(-20..=20));
-        for neuron in (0..shape.width).step_by(3) {
-            wide.feature_biases[neuron] = 10_000;
+        for architecture in [Architecture::Squared, Architecture::Pairwise] {
+            let (king_buckets, unit) =
+                (std::array::from_fn(|square| (square % 2) as u8), 32 * architecture.factors());
+            let (width, threat_width) = (3 * unit, 2 * unit);
+            let shape =
+                Shape { architecture, width, threat_width, mirrored: true, king_buckets, output_buckets: 2 };
+            let rng = &mut random::stream(1, 0);
+            let mut wide = Model::random(shape, rng).to_weights();
+            wide.threat_weights.fill_with(|| rng.random_range(-20..=20));
+            for neuron in (0..shape.width).step_by(3) {
+                wide.feature_biases[neuron] = 10_000;
+            }
+            let scores = |weights: &Weights| {
+                let network = Arc::new(Network::from_bytes(&weights.to_bytes()).unwrap());
+                let score = |position| Evaluator::new(network.clone(), 0).evaluate(position);
+                random::positions().iter().step_by(10).map(score).collect::<Vec<_>>()
+            };
+            let narrow = prune(&wide, 2 * unit);
+            assert_eq!((narrow.shape.width, narrow.shape.threat_width), (2 * unit, 2 * unit));
+            assert_eq!(scores(&narrow), scores(&wide));
+            assert_ne!(scores(&prune(&wide, unit)), scores(&wide));
         }
-        let scores = |weights: &Weights| {
-            let network = Arc::new(Network::from_bytes(&weights.to_bytes()).unwrap());
-            let score = |position| Evaluator::new(network.clone(), 0).evaluate(position);
-            random::positions().iter().step_by(10).map(score).collect::<Vec<_>>()
-        };
-        let narrow = prune(&wide, 64);
-        assert_eq!((narrow.shape.width, narrow.shape.threat_width), (64, 64));
-        assert_eq!(scores(&narrow), scores(&wide));
-        assert_ne!(scores(&prune(&wide, 32)), scores(&wide));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::value_parser;
-use ferz::internals::Shape;
+use ferz::internals::{Architecture, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::{king_buckets::KingBuckets, prune::prune};
@@ -33,7 +33,11 @@ pub struct Settings {
     /// Passes over the data; may be a fraction
     #[arg(long, default_value_t = 5.0, value_parser = within(0.001..=10_000.0))]
     pub epochs: f32,
-    /// The size of each side's accumulator, a multiple of 32 [default: 256, or that of --start]
+    /// Multiply neurons in pairs, and put dense layers after them, as the built-in network does. It needs a long run to pay
+    #[arg(long)]
+    #[serde(default)]
+    pub pairwise: bool,
+    /// The size of each side's accumulator, a multiple of 32, or of 64 if pairwise [default: 256, or that of --start]
     #[arg(long, value_parser = value_parser!(u16).range(32..=2048))]
     pub width: Option<u16>,
     /// How many of those neurons see threats and pawn pairs; 0 for none [default: up to 256, or as in --start]
@@ -50,7 +54,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
     pub output_buckets: u8,
     /// Start from this network file, which --width may prune or widen and --king-buckets may split; `shipped` is the one built into Ferz
-    #[arg(long, conflicts_with_all = ["no_mirror", "output_buckets"])]
+    #[arg(long, conflicts_with_all = ["pairwise", "no_mirror", "output_buckets"])]
     pub start: Option<PathBuf>,
     /// Positions in a step [default: 16384, or fewer to give a short run 8000 steps]
     #[arg(long, value_parser = value_parser!(u32).range(1..=262_144))]
@@ -86,7 +90,13 @@ impl Settings {
     pub fn first_model(&self) -> Result<Model> {
         let start = self.read_start()?.map(|file| self.king_buckets.split(file.weights));
         let mut shape = start.as_ref().map_or_else(|| self.fresh_shape(), |weights| weights.shape);
+        let (old_width, sees_threats_in_both_halves) =
+            (shape.width, shape.threat_width > shape.activations());
         shape.width = self.width.map_or(shape.width, usize::from);
+        if start.is_some() && sees_threats_in_both_halves {
+            // New neurons push the second half along.
+            shape.threat_width += shape.width.saturating_sub(old_width) / 2;
+        }
         shape.threat_width = self.threat_width.map_or(shape.threat_width.min(shape.width), usize::from);
         shape.check().map_err(|fault| anyhow!(fault))?;
 
@@ -96,7 +106,7 @@ impl Settings {
                 if weights.shape.width > shape.width {
                     weights = prune(&weights, shape.width);
                 }
-                Model::from_weights(&weights).with_widths(shape.width, shape.threat_width, rng).with_head(rng)
+                Model::from_weights(&weights).with_widths(shape.width, shape.threat_width, rng)
             }
             None => Model::random(shape, rng),
         })
@@ -114,6 +124,7 @@ impl Settings {
 
     fn fresh_shape(&self) -> Shape {
         Shape {
+            architecture: if self.pairwise { Architecture::Pairwise } else { Architecture::Squared },
             width: DEFAULT_WIDTH,
             threat_width: DEFAULT_WIDTH,
             mirrored: !self.no_mirror,
@@ -157,7 +168,7 @@ impl Schedule {
         if step as f32 > self.steps as f32 * (1.0 - Self::NEAREST_ROUNDING) {
             Rounding::Nearest
         } else {
-            Rounding::Stochastic
+            Rounding::None
         }
     }
 

@@ -22,7 +22,7 @@ fn files_of_version_1_still_open() {
     let report = sandbox.run("inspect --data shards");
     assert!(report.contains("Stockfish 15.1") && report.contains("all 1 checksums match"), "{report}");
     sandbox.run("export --checkpoint version1.checkpoint --out exported.nnue");
-    assert_eq!(["exported.nnue", "version1.nnue"].map(|name| sandbox.read(name)[8]), [3, 1]);
+    assert_eq!(["exported.nnue", "version1.nnue"].map(|name| sandbox.read(name)[8]), [2, 1]);
     assert!(weights(&sandbox, "exported.nnue") == weights(&sandbox, "version1.nnue"));
     sandbox.run("train --data shards --start version1.nnue --epochs 0.01 --out more.nnue");
     assert!(sandbox.run(KEPT_RUN).contains("resuming version1.checkpoint"));
@@ -59,7 +59,9 @@ fn files_of_versions_2_and_3_still_open() {
         assert!(weights(&sandbox, &exported) == weights(&sandbox, &format!("{name}.nnue")));
     }
     assert!(sandbox.run(&KEPT_RUN.replace("version1", "version2")).contains("resuming version2.checkpoint"));
-    let run = KEPT_RUN.replace("version1", "version3 --threat-width 0 --output-buckets 2");
+    let run = KEPT_RUN
+        .replace("version1", "version3 --pairwise --threat-width 0 --output-buckets 2")
+        .replace("--width 32", "--width 64");
     assert!(sandbox.run(&run).contains("resuming version3.checkpoint"));
 }
 
@@ -70,7 +72,7 @@ fn networks_give_the_scores_that_they_gave() {
     for (file, expected) in [
         ("version1.nnue", [-75, -308, 13]),
         ("version2.nnue", [-12, -235, 28]),
-        ("version3.nnue", [2, -718, 150]),
+        ("version3.nnue", [29, -280, 33]),
     ] {
         let network = Arc::new(Network::load(&sandbox.path(file)).unwrap());
         let scores = [

@@ -115,6 +115,20 @@ fn a_network_can_be_pruned_and_taught_its_own_scores() {
 }
 
 #[test]
+fn a_pairwise_network_keeps_what_it_knew_when_it_is_widened() {
+    let sandbox = Sandbox::with_kept_files();
+    sandbox.refuses("train --data shards --pairwise --width 96 --out odd", &["width 96", "multiple of 64"]);
+    sandbox.run("train --data shards --pairwise --width 64 --batch 16 --epochs 5 --out narrow");
+    sandbox.run("label --teacher-network narrow --positions 5000 --shard-size 5000 --out data");
+    let loss = |flags: &str| {
+        let line = format!("train --data data --epochs 1 --learning-rate 1e-9 --width 192 {flags}");
+        figure(&sandbox.run(&line), "held-out loss")
+    };
+    let (widened, fresh) = (loss("--start narrow --out wide"), loss("--pairwise --out fresh"));
+    assert!(widened < 1e-5 && fresh > 1e-3, "{widened} {fresh}");
+}
+
+#[test]
 fn a_place_that_cannot_be_used_is_named() {
     let sandbox = Sandbox::with_kept_files();
     sandbox.refuses("train --data shards --out nowhere/a.nnue", &["cannot write", "nowhere"]);

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::{Pod, Zeroable, cast_slice_mut, pod_read_unaligned, zeroed_vec};
-use ferz::internals::{FEATURES_PER_BUCKET, Shape};
+use ferz::internals::{Architecture, FEATURES_PER_BUCKET, QuadWeights, Shape};
 
 use super::{
     HalfKa, KING_BUCKETS, OUTPUT_BUCKETS, STRIP_PAIRS, Strip, StripRow,
-    layers::{LayerStack, OUTPUTS, Quad},
+    layers::{LayerStack, OUTPUTS},
 };
 
 const VERSION: u32 = 0x7AF3_2F20;
@@ -26,6 +26,8 @@ impl HalfKa {
         reader.bytes(description_bytes as usize).ok()?;
         let width = (reader.value::<u32>().ok()? ^ INPUTS_HASH) as usize / 2;
         let shape = Shape {
+            // Only the shape's views and buckets are used, and this allows every width that such a file can have.
+            architecture: Architecture::Squared,
             width,
             threat_width: 0,
             mirrored: true,
@@ -160,9 +162,9 @@ impl<'a> Reader<'a> {
     }
 
     /// The weights of 16 outputs, which the file has output by output.
-    fn dense_weights(&mut self, inputs: usize) -> Result<Vec<Quad>> {
+    fn dense_weights(&mut self, inputs: usize) -> Result<Vec<QuadWeights>> {
         let weights: &[[i8; 4]] = bytemuck::cast_slice(self.bytes(OUTPUTS * inputs)?);
-        let quad = |index| Quad(std::array::from_fn(|output| weights[output * inputs / 4 + index]));
+        let quad = |index| QuadWeights(std::array::from_fn(|output| weights[output * inputs / 4 + index]));
         Ok((0..inputs / 4).map(quad).collect())
     }
 }

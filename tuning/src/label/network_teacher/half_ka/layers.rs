@@ -1,7 +1,7 @@
 //! The dense layers that follow the accumulators. Their arithmetic wraps, as a damaged file may hold any weights.
 
 use bytemuck::Zeroable;
-use ferz::internals::Isa;
+use ferz::internals::{Isa, QuadWeights};
 
 /// Of the first dense layer. The last skips the other layers.
 pub const OUTPUTS: usize = 16;
@@ -16,17 +16,12 @@ pub const OUTPUT_SCALE: i32 = 16;
 /// The score that an output of 1.0 stands for.
 const SCORE_SCALE: i32 = 600;
 
-/// The weights from four inputs to each output.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub struct Quad(pub [[i8; 4]; OUTPUTS]);
-
 /// The layers of one output bucket. The weights of the first are in the strips.
 #[derive(Zeroable)]
 pub struct LayerStack {
     pub first_biases: Sums,
     pub second_biases: [Sums; 2],
-    pub second_weights: [[Quad; 2 * OUTPUTS / 4]; 2],
+    pub second_weights: [[QuadWeights; 2 * OUTPUTS / 4]; 2],
     pub last_bias: i32,
     pub last_weights: [[i8; OUTPUTS]; 2],
 }
@@ -54,17 +49,19 @@ impl LayerStack {
 
 /// Adds the products of a layer's inputs, a multiple of 16, with their weights.
 #[inline(always)]
-pub fn dense(isa: impl Isa, sums: Sums, inputs: &[u8], weights: &[Quad]) -> Sums {
-    // Four chains of sums hide each other's latency.
-    let mut chains = [[0; OUTPUTS]; 4];
+pub fn dense<I: Isa>(isa: I, mut sums: Sums, inputs: &[u8], weights: &[QuadWeights]) -> Sums {
+    let mut chains = [I::Sums::zeroed(); 4];
     let (inputs, weights) = (inputs.as_chunks().0.as_chunks::<4>().0, weights.as_chunks::<4>().0);
     for (inputs, weights) in inputs.iter().zip(weights) {
-        for chain in 0..4 {
-            chains[chain] = isa.add_dot_products(chains[chain], inputs[chain], &weights[chain].0);
+        for place in 0..4 {
+            let chain = &mut chains[place % I::CHAINS];
+            *chain = isa.add_dot_products(*chain, inputs[place], &weights[place]);
         }
     }
-    let [a, b, c, d] = chains;
-    add(sums, add(add(a, b), add(c, d)))
+    for &chain in &chains[..I::CHAINS] {
+        sums = isa.totals(sums, chain);
+    }
+    sums
 }
 
 #[inline(always)]

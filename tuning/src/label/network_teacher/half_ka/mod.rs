@@ -7,10 +7,10 @@ mod batch;
 mod file;
 mod layers;
 
-use ferz::internals::{Block, FEATURES_PER_BUCKET, LANES, Shape};
+use ferz::internals::{Block, FEATURES_PER_BUCKET, LANES, QuadWeights, Shape};
 
 pub use self::batch::Batch;
-use self::layers::{LayerStack, Quad};
+use self::layers::LayerStack;
 
 const KING_BUCKETS: usize = 32;
 const OUTPUT_BUCKETS: usize = 8;
@@ -36,5 +36,5 @@ struct Strip {
     /// By king bucket. No pawn stands on a1, so row 0 is kept at zero.
     rows: Vec<[StripRow; FEATURES_PER_BUCKET]>,
     /// The first dense layer's weights: for each output bucket, the mover's and then the opponent's.
-    outgoing: Vec<[Quad; STRIP_PAIRS / 4]>,
+    outgoing: Vec<[QuadWeights; STRIP_PAIRS / 4]>,
 }
