@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [lint, tests, bench, web]
+        stage: [lint, tests, gpu, bench, web]
     env:
       # A newer Clippy has new lints, which should not fail an unrelated change.
       RUSTUP_TOOLCHAIN: "1.95"
